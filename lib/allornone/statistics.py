@@ -1,0 +1,123 @@
+"""What can be counted in protocols: Bower and Theios's statistics, and learning curves."""
+
+import numpy as np
+import pandas as pd
+
+from ._checks import Array, whole_number
+from .protocols import Protocols, require_protocols
+
+LAGS = range(1, 5)
+RUN_LENGTHS = range(1, 6)
+#: The variables that have a standard deviation as well as a mean in :func:`describe`.
+VARIABLES = ("T", "J0", "J1", "J2", "J3", "J4", "n'")
+
+
+def scores(data: Protocols) -> pd.DataFrame:
+    """Each sequence's own statistics, one row for each sequence.
+
+    ``T`` is the total errors, ``J0`` the errors before the first success, ``Jk`` those between
+    successes *k* and *k* + 1, and ``n'`` the trial of the last error. ``R`` counts runs of errors
+    and ``rj`` runs of exactly *j*. ``ck`` counts error-error pairs *k* trials apart, and ``dk``
+    success-error pairs. Only recorded trials count, so a sequence cut off before learning was
+    complete understates them.
+
+    >>> scores(Protocols.from_errors([[1, 1, 0, 1, 0, 0]]))[["T", "J0", "J1", "n'", "R"]]
+       T  J0  J1  n'  R
+    0  3   2   1   4  2
+    """
+    at = np.flatnonzero(require_protocols(data).errors)
+    sequence, trial = data.sequence[at], data.trial[at]
+
+    def tally(owners: Array) -> Array:
+        return np.bincount(owners, minlength=len(data))
+
+    earlier_errors = np.arange(at.size) - np.searchsorted(at, data.starts)[sequence]
+    successes = trial - earlier_errors
+    columns = {"T": data.total_errors}
+    columns |= {f"J{k}": tally(sequence[successes == k]) for k in (0, *LAGS)}
+    columns["n'"] = data.last_error
+
+    follows_error = {k: (trial >= k) & (data.errors[np.maximum(at - k, 0)] == 1) for k in LAGS}
+    follows_success = {k: (trial >= k) & ~follows_error[k] for k in LAGS}
+    opens_run = np.flatnonzero(~follows_error[1])
+    run_length = np.diff(opens_run, append=at.size)
+    columns["R"] = tally(sequence[opens_run])
+    columns |= {f"r{j}": tally(sequence[opens_run[run_length == j]]) for j in RUN_LENGTHS}
+    ends_in_error = (data.last_error == data.lengths) & (data.lengths > 0)
+    columns["alternations"] = columns["R"] - ends_in_error + tally(sequence[follows_success[1]])
+    columns |= {f"c{k}": tally(sequence[follows_error[k]]) for k in LAGS}
+    columns |= {f"d{k}": tally(sequence[follows_success[k]]) for k in LAGS}
+    return pd.DataFrame(columns, index=None if data.ids is None else list(data.ids))
+
+
+def describe(data: Protocols) -> pd.Series:
+    """Means of :func:`scores` and sample standard deviations, on the index of ``model.predict()``.
+
+    >>> describe(Protocols.from_errors([[1, 1, 0, 1, 0, 0], [1, 0, 0]]))[["E(T)", "R"]].tolist()
+    [2.0, 1.5]
+    """
+    table = scores(data)
+    means, spreads = table.mean(), table.std()
+    values: dict[str, float] = {}
+    for name in VARIABLES:
+        values |= {f"E({name})": means[name], f"sd({name})": spreads[name]}
+    return pd.Series(values | means.drop(list(VARIABLES)).to_dict(), name="data")
+
+
+def _pooled(data: Protocols, bins: Array, name: str, size: int = 0) -> pd.DataFrame:
+    trials = np.bincount(bins, minlength=size)
+    errors = np.bincount(bins[data.errors == 1], minlength=len(trials))
+    index = pd.RangeIndex(1, len(trials) + 1, name=name)
+    with np.errstate(invalid="ignore"):
+        return pd.DataFrame({"errors": errors, "trials": trials, "rate": errors / trials}, index)
+
+
+def forward_curve(data: Protocols, *, block: int = 1) -> pd.DataFrame:
+    """Errors, trials and error rate in each block, over the sequences that last that long.
+
+    Pass a window, such as ``data.intermediate()``, for a stationarity curve.
+
+    >>> forward_curve(Protocols.from_errors([[1, 1, 0], [1, 0]]))["rate"].tolist()
+    [1.0, 0.5, 0.0]
+    """
+    bins = require_protocols(data).trial // whole_number("block", block)
+    return _pooled(data, bins, "trial" if block == 1 else "block")
+
+
+def backward_curve(data: Protocols, *, block: int = 1) -> pd.DataFrame:
+    """Like :func:`forward_curve`, but counting back from the end of each sequence."""
+    return forward_curve(require_protocols(data).reversed(), block=block)
+
+
+def learning_curve(data: Protocols, trials: int, *, criterion: int | None = None) -> pd.Series:
+    """The error rate on trials 1 to ``trials``, comparable with ``model.error_curve``.
+
+    A sequence that met ``criterion`` and stopped counts as correct ever after. Any other
+    sequence counts only while it lasts, and a trial that none reaches has no rate (NaN).
+
+    >>> learning_curve(Protocols.from_errors([[1, 0, 0], [1, 1, 0, 1]]), 4, criterion=2).tolist()
+    [1.0, 0.5, 0.0, 0.5]
+    """
+    index = pd.RangeIndex(1, whole_number("trials", trials) + 1, name="trial")
+    curve = forward_curve(data).reindex(index, fill_value=0)
+    retired = np.sort(data.lengths[data.reached(criterion)] if criterion is not None else [])
+    present = curve["trials"] + np.searchsorted(retired, index)
+    return (curve["errors"] / present).rename("P(error)")
+
+
+def vincent_curve(data: Protocols, *, parts: int = 4) -> pd.DataFrame:
+    """Errors, trials and error rate in equal parts of each sequence, pooled over sequences.
+
+    Every sequence gives each part the same number of trials. Those left over are taken from its
+    middle, so a sequence shorter than ``parts`` gives none.
+
+    >>> vincent_curve(Protocols.from_errors([[1, 1, 1, 0, 1]]), parts=2)["rate"].tolist()
+    [1.0, 0.5]
+    """
+    size, spare = np.divmod(require_protocols(data).lengths, whole_number("parts", parts, 2))
+    size, spare = size[data.sequence], spare[data.sequence]
+    past_middle = data.trial - size * (parts // 2)
+    left_over = (past_middle >= 0) & (past_middle < spare)
+    place = data.trial - spare * (past_middle >= 0)
+    bins = np.where(left_over, parts, place // np.maximum(size, 1))
+    return _pooled(data, bins, "part", parts + 1).iloc[:parts]
