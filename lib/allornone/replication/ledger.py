@@ -1,0 +1,49 @@
+"""The ledger: one row for each number and checkable statement in the two papers.
+
+It is computed in sections, one for each chapter that checks something. The chapters, the
+scorecard and ``allornone verify`` all get their rows here.
+"""
+
+from functools import cache
+from importlib import import_module
+
+import pandas as pd
+
+from .._checks import one_of
+from .._files import DATA
+from .verdicts import settle
+
+#: For each section: the module whose ``rows()`` computes it, and the chapter that shows it.
+SECTIONS = {
+    "equations": ("bower_theios.equations", "bower_theios/predictions"),
+    "estimation": ("bower_theios.estimation", "bower_theios/estimation"),
+    "eyelid": ("bower_theios.eyelid", "bower_theios/eyelid"),
+    "shift": ("bower_theios.shift", "bower_theios/response_shift"),
+    "escape": ("bower_theios.escape", "bower_theios/escape"),
+    "rivals": ("bower_theios.rivals", "bower_theios/rivals"),
+    "tests": ("vandierendonck.definitions", "vandierendonck/six_tests"),
+    "study": ("vandierendonck.tables", "vandierendonck/monte_carlo"),
+}
+COLUMNS = ["paper", "where", "quantity", "printed", "ours", "verdict", "note"]
+RECORD = DATA / "ledger.csv"
+
+
+@cache
+def _compute(name: str) -> pd.DataFrame:
+    module = import_module(f"{__package__}.{SECTIONS[name][0]}")
+    records = [
+        (p.key, name, p.paper, p.where, p.quantity, p.text, row.ours, str(row.verdict), row.note)
+        for row in settle(module.rows())
+        for p in [row.printed]
+    ]
+    return pd.DataFrame(records, columns=["key", "section", *COLUMNS]).set_index("key")
+
+
+def section(name: str) -> pd.DataFrame:
+    """Compute one section's rows, indexed by the key of the printed entry."""
+    return _compute(one_of("section", name, SECTIONS)).copy()
+
+
+def recorded() -> pd.DataFrame:
+    """The ledger as it was when the book was last refreshed."""
+    return pd.read_csv(RECORD, dtype=str, keep_default_na=False, index_col="key")

@@ -1,0 +1,1 @@
+"""Vandierendonck: our reading of his study, and his rows of the ledger."""
