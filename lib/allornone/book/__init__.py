@@ -1,0 +1,11 @@
+"""How the chapters show their results, in JupyterLab, on the site and in the PDF alike.
+
+Every output is something that nbval compares in full: a table is Markdown with all of its rows,
+and a figure carries a fingerprint of the numbers behind it. This package needs IPython.
+"""
+
+from .figures import show, slider
+from .session import setup
+from .text import say, table
+
+__all__ = ["say", "setup", "show", "slider", "table"]

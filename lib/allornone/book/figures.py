@@ -1,0 +1,117 @@
+"""Figures and sliders with captions, alt text and a fingerprint of their numbers."""
+
+from base64 import b64encode
+from collections.abc import Callable, Iterator, Sequence
+from hashlib import sha256
+from html import escape
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ..plots import png
+from .text import add_caption
+
+_PIXELS_PER_INCH = 104
+_ON_INPUT = (
+    "const box = this.closest('.slider'), frames = box.querySelectorAll('img');"
+    "frames.forEach((frame, i) => frame.style.display = i == this.value ? '' : 'none');"
+    "this.ariaValueText = box.querySelector('output').value = frames[this.value].dataset.value"
+)
+
+
+def _numbers(ax: Axes) -> Iterator[Any]:
+    points = [line.get_xydata() for line in ax.lines]
+    points += [
+        patch.get_patch_transform().transform(patch.get_path().vertices) for patch in ax.patches
+    ]
+    points += [[text.get_position()] for text in ax.texts]
+    for collection in ax.collections:
+        points += [collection.get_offsets(), *(path.vertices for path in collection.get_paths())]
+        yield getattr(collection, "get_sizes", list)()
+    for xy in points:
+        yield xy
+        yield ax.transScale.transform(np.reshape(xy, (-1, 2)))  # small values on a log axis count
+    for item in [*ax.collections, *ax.images]:
+        if item.get_array() is not None:
+            yield item.get_array()
+
+
+def fingerprint(figure: Figure) -> str:
+    """A digest of what a figure plots, to four decimal places, and of the words on it."""
+    digest = sha256()
+    for ax in [inner for outer in figure.axes for inner in (outer, *outer.child_axes)]:
+        for values in _numbers(ax):  # type: ignore[arg-type]
+            numbers: np.ndarray = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
+            # The odd offset keeps round numbers away from the point where rounding flips.
+            steps = np.floor(np.clip(np.nan_to_num(numbers, nan=1e12), -1e12, 1e12) * 1e4 + 0.437)
+            digest.update(steps.astype("<i8").tobytes())
+        legends = [legend for legend in (*figure.legends, ax.get_legend()) if legend]
+        texts = [*ax.texts, *figure.texts, *(text for box in legends for text in box.texts)]
+        titles = [ax.xaxis.get_label_text(), ax.yaxis.get_label_text()]
+        titles += [ax.get_title(side) for side in ("left", "center")]  # type: ignore[attr-defined]
+        digest.update("\n".join(titles + [text.get_text() for text in texts]).encode())
+    return digest.hexdigest()[:12]
+
+
+def _take_figure() -> tuple[str, str, int]:
+    """Close the current figure, and return its PNG, its fingerprint and its width on the page."""
+    figure = plt.gcf()
+    if not figure.axes:
+        raise ValueError("there is no figure to show: draw it and call show in the same cell")
+    mark, image = fingerprint(figure), b64encode(png(figure)).decode()
+    plt.close(figure)
+    return image, mark, round(figure.get_figwidth() * _PIXELS_PER_INCH)
+
+
+def show(caption: str, *, alt: str, label: str | None = None) -> None:
+    """Show the current figure above its caption. ``alt`` describes it for screen readers."""
+    image, mark, width = _take_figure()
+    alt = " ".join(alt.split())
+    bundle = {"image/png": image, "text/plain": f"<figure {mark}: {alt}>"}
+    display(bundle, raw=True, metadata={"image/png": {"width": width, "alt": alt}})
+    add_caption(caption, label)
+
+
+def slider(
+    draw: Callable[[Any], object],
+    values: Sequence[Any],
+    caption: str,
+    *,
+    name: str,
+    alt: str,
+    start: int = 0,
+) -> None:
+    """Show a figure with a slider that needs no kernel, because every frame is drawn in advance.
+
+    ``draw(value)`` makes the figure for one value. ``start`` is the index of the frame shown
+    first, which is also the still in the PDF.
+    """
+    frames = []
+    for value in values:
+        draw(value)
+        frames.append(_take_figure())
+    alt = " ".join(alt.split())
+    words = [escape(f"{value:g}" if isinstance(value, float) else str(value)) for value in values]
+    images = "".join(
+        f'<img src="data:image/png;base64,{image}" width="{width}" data-value="{word}" '
+        f'alt="{escape(alt)} Here {escape(name)} is {word}." '
+        f'style="max-width:100%;{"" if i == start else "display:none"}">'
+        for i, (word, (image, _, width)) in enumerate(zip(words, frames, strict=True))
+    )
+    control = (
+        f'<label>{escape(name)} <input type="range" min="0" max="{len(frames) - 1}" '
+        f'value="{start}" autocomplete="off" aria-valuetext="{words[start]}" '
+        f'oninput="{escape(_ON_INPUT)}"></label> <output>{words[start]}</output>'
+    )
+    still, _, width = frames[start]
+    bundle = {
+        "text/html": f'<div class="slider">{images}<div>{control}</div></div>',
+        "image/png": still,
+        "text/plain": f"<slider {' '.join(mark for _, mark, _ in frames)}: {alt}>",
+    }
+    display(bundle, raw=True, metadata={"image/png": {"width": width, "alt": alt}})
+    add_caption(caption, None)

@@ -1,0 +1,1 @@
+"""Tools that maintain the book. They are not part of the installed package."""
