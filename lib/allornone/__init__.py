@@ -2,6 +2,7 @@
 
 from .models import Linear, OneElement, ThreeState, TwoOperator
 from .protocols import Protocols
+from .stationarity import TestResult, stationarity_test
 from .statistics import (
     backward_curve,
     describe,
@@ -15,6 +16,7 @@ __all__ = [
     "Linear",
     "OneElement",
     "Protocols",
+    "TestResult",
     "ThreeState",
     "TwoOperator",
     "backward_curve",
@@ -22,5 +24,6 @@ __all__ = [
     "forward_curve",
     "learning_curve",
     "scores",
+    "stationarity_test",
     "vincent_curve",
 ]

@@ -1,0 +1,55 @@
+"""A window's trials in blocks, counted back from the last error."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .._checks import Array, whole_number
+from ..protocols import Protocols, require_protocols
+
+
+class Blocks(NamedTuple):
+    """The blocks of every sequence, end to end. A sequence's earliest block may be short.
+
+    ``counts`` says how many blocks each sequence has. The other fields have one entry for each
+    block: its sequence, its place (0 for the block next to the last error), and its contents.
+    """
+
+    counts: Array
+    sequence: Array
+    place: Array
+    errors: Array
+    trials: Array
+
+    def curve(self) -> Array:
+        """The backward curve of Eq. 2: at each place, the mean of the sequences' error rates."""
+        return np.bincount(self.place, self.errors / self.trials) / np.bincount(self.place)
+
+    def fault(self, places: int) -> str | None:
+        """Why no test that needs this many places can be computed, if that is so."""
+        longest = self.counts.max()
+        if longest == 0:
+            return "there are too few errors: no sequence has a trial in the window"
+        if longest < places:
+            return f"the test needs a window of {places} trials or blocks, and the longest has {longest}"
+        if not self.errors.any():
+            return "there are too few errors: the window holds only successes"
+        if self.errors.sum() == self.trials.sum():
+            return "the curve is constant: the window holds only errors"
+        return None
+
+
+def backward_blocks(data: Protocols, window: str = "presolution", block: int = 1) -> Blocks:
+    """Cut the window from each sequence, and divide it into blocks from its end.
+
+    >>> backward_blocks(Protocols.from_errors([[1, 1, 0, 1, 0, 1]]), block=2).curve().tolist()
+    [0.5, 0.5, 1.0]
+    """
+    cut = require_protocols(data).window(window)
+    counts = -(-cut.lengths // whole_number("block", block))
+    sequence = np.repeat(np.arange(len(cut)), counts)
+    place = np.arange(sequence.size) - (counts.cumsum() - counts)[sequence]
+    stop = cut.lengths.cumsum()[sequence] - block * place
+    trials = np.minimum(cut.lengths[sequence] - block * place, block)
+    running = np.concatenate([[0], cut.errors.cumsum()])
+    return Blocks(counts, sequence, place, running[stop] - running[stop - trials], trials)

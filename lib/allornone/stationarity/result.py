@@ -1,0 +1,68 @@
+"""What every test of stationarity returns."""
+
+from dataclasses import dataclass
+from math import nan
+from typing import Any, Self
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class TestResult:
+    """The outcome of a test. A small ``pvalue`` is evidence against stationarity.
+
+    Attributes
+    ----------
+    method
+        The name of the test.
+    statistic, pvalue
+        Both are NaN if the test could not be computed.
+    reason
+        Why it could not be computed, or ``None`` if it was.
+    df
+        The degrees of freedom, for a test that has them.
+
+    Examples
+    --------
+    >>> print(TestResult("chi2-partition", 4.5, 0.0339, df=1))
+    chi2-partition: statistic = 4.5, df = 1, P = 0.0339
+    >>> print(TestResult.undefined("t-pearson", "the curve is constant"))
+    t-pearson: not computed, because the curve is constant
+    """
+
+    __test__ = False  # pytest would otherwise collect the class because of its name
+
+    method: str
+    statistic: float
+    pvalue: float
+    reason: str | None = None
+    df: int | None = None
+
+    @classmethod
+    def undefined(cls, method: str, reason: str) -> Self:
+        """The result of a test that cannot be computed. ``reason`` should follow "because"."""
+        return cls(method, nan, nan, reason)
+
+    def to_series(self) -> pd.Series:
+        """The fields that have a value, named after the method."""
+        fields = {name: getattr(self, name) for name in ("statistic", "df", "pvalue", "reason")}
+        given = {name: value for name, value in fields.items() if value is not None}
+        return pd.Series(given, name=self.method, dtype=object)
+
+    def __str__(self) -> str:
+        if self.reason is not None:
+            return f"{self.method}: not computed, because {self.reason}"
+        df = "" if self.df is None else f", df = {self.df}"
+        return f"{self.method}: statistic = {self.statistic:.4g}{df}, P = {self.pvalue:.3g}"
+
+    def _repr_markdown_(self) -> str:
+        if self.reason is not None:
+            return str(self)
+        cells = {"test": self.method, "statistic": f"{self.statistic:z.3f}".replace("-", "−")}
+        cells |= {} if self.df is None else {"df": str(self.df)}
+        cells |= {"P": f"{self.pvalue:.3g}"}
+        rows = [cells, [":--"] + ["--:"] * (len(cells) - 1), cells.values()]
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(str(self))
