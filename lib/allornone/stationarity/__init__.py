@@ -6,19 +6,25 @@ from inspect import signature
 
 from .._checks import Rng, one_of, whole_number
 from ..protocols import Protocols
+from .blocks import Blocks, backward_blocks
 from .chi_square import backward_test, partition_test
 from .result import TestResult
 from .trend import bootstrap_test, t_test
 
 __all__ = ["DEFAULT", "METHODS", "TestResult", "stationarity_test"]
 
+
+def _on_blocks(test: Callable[[Blocks], TestResult]) -> Callable[..., TestResult]:
+    return lambda data, window="presolution", block=1: test(backward_blocks(data, window, block))
+
+
 #: Each method takes the data and ``window``, and any of ``block``, ``resamples`` and ``rng``.
 METHODS: dict[str, Callable[..., TestResult]] = {
     "bootstrap-pearson": partial(bootstrap_test, correlation="pearson"),
     "bootstrap-tukey": partial(bootstrap_test, correlation="tukey"),
     "bootstrap-spearman": partial(bootstrap_test, correlation="spearman"),
-    "t-pearson": t_test,
-    "chi2-backward": backward_test,
+    "t-pearson": _on_blocks(t_test),
+    "chi2-backward": _on_blocks(backward_test),
     "chi2-partition": partition_test,
 }
 DEFAULT = "chi2-partition"

@@ -26,15 +26,15 @@ class Blocks(NamedTuple):
         return np.bincount(self.place, self.errors / self.trials) / np.bincount(self.place)
 
     def fault(self, places: int) -> str | None:
-        """Why no test that needs this many places can be computed, if that is so."""
-        longest = self.counts.max()
+        """Why a test that compares at least this many places cannot be computed, if it cannot."""
+        longest, errors = self.counts.max(), self.errors.sum()
         if longest == 0:
             return "there are too few errors: no sequence has a trial in the window"
         if longest < places:
-            return f"the test needs a window of {places} trials or blocks, and the longest has {longest}"
-        if not self.errors.any():
+            return f"the longest window has {longest} of the {places} trials or blocks needed"
+        if errors == 0:
             return "there are too few errors: the window holds only successes"
-        if self.errors.sum() == self.trials.sum():
+        if errors == self.trials.sum():
             return "the curve is constant: the window holds only errors"
         return None
 
@@ -47,7 +47,7 @@ def backward_blocks(data: Protocols, window: str = "presolution", block: int = 1
     """
     cut = require_protocols(data).window(window)
     counts = -(-cut.lengths // whole_number("block", block))
-    sequence = np.repeat(np.arange(len(cut)), counts)
+    sequence = np.arange(len(cut)).repeat(counts)
     place = np.arange(sequence.size) - (counts.cumsum() - counts)[sequence]
     stop = cut.lengths.cumsum()[sequence] - block * place
     trials = np.minimum(cut.lengths[sequence] - block * place, block)

@@ -8,80 +8,100 @@ one matrix product turns all the rows into curves.
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import sparse, special
+import scipy
 
-from .._checks import Array, Rng, one_of, whole_number
+from .._checks import Array, Rng, whole_number
 from ..protocols import Protocols
 from .blocks import Blocks, backward_blocks
 from .correlations import CORRELATIONS, FEWEST_POINTS
 from .result import TestResult
 
-_CELLS = 2**18  # the most numbers to hold in one array of weights, scores or curves
+_BATCH = 2**15  # numbers in one batch of weights or curves: few enough to stay in the CPU's cache
+_DENSE = 2**20  # beyond this many cells, the table of sequences by places is kept sparse
 _FEWEST_SEQUENCES = 5
 _MOST_DEGENERATE = 0.05
 _TIE = 1e-12
 
 
-def observed_correlation(blocks: Blocks, correlation: str) -> float:
-    """The backward curve's correlation with its place."""
+def observed_correlation(blocks: Blocks, correlation: str) -> tuple[float, str | None]:
+    """The backward curve's correlation with its place; or NaN, and why it has none."""
+    if reason := blocks.fault(FEWEST_POINTS):
+        return np.nan, reason
     curve = blocks.curve()
-    return float(CORRELATIONS[correlation](curve[None], np.array([curve.size]))[0])
+    r = float(CORRELATIONS[correlation](curve[None], np.array([curve.size]))[0])
+    return r, "the backward curve is constant" if np.isnan(r) else None
+
+
+def student(r: float, points: int, *, two_sided: bool = False) -> TestResult:
+    """Student's test that a product-moment correlation is positive or, if two-sided, not 0."""
+    both_tails = float(scipy.special.betainc(points / 2 - 1, 0.5, max(1 - r**2, 0)))
+    positive = both_tails / 2 if r > 0 else 1 - both_tails / 2
+    return TestResult("t-pearson", r, both_tails if two_sided else positive, df=points - 2)
+
+
+def t_test(blocks: Blocks, *, two_sided: bool = False) -> TestResult:
+    """Test the backward curve's correlation as if its points were independent and normal."""
+    r, reason = observed_correlation(blocks, "pearson")
+    if reason:
+        return TestResult.undefined("t-pearson", reason)
+    return student(r, int(blocks.counts.max()), two_sided=two_sided)
+
+
+def resampled_weights(units: int, resamples: int, rng: np.random.Generator) -> Array:
+    """For each resample (rows), how often each unit (columns) is drawn."""
+    drawn = rng.integers(units, size=(resamples, units))
+    drawn += units * np.arange(resamples)[:, None]
+    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)
 
 
 def resampled_curves(blocks: Blocks, resamples: int, rng: Rng) -> Iterator[tuple[Array, Array]]:
     """The backward curves of resamples of whole sequences, and their lengths, in batches."""
     generator = np.random.default_rng(rng)
-    n, width = len(blocks.counts), blocks.counts.max()
+    n, width = len(blocks.counts), int(blocks.counts.max())
     cells = (blocks.sequence, blocks.place)
-    if n * width <= _CELLS:
+    if n * width <= _DENSE:
         rates, present = np.zeros((2, n, width))
         rates[cells], present[cells] = blocks.errors / blocks.trials, 1
     else:
-        rates = sparse.csr_array((blocks.errors / blocks.trials, cells), (n, width))
-        present = sparse.csr_array((np.ones(blocks.place.size), cells), (n, width))
-    batch = max(1, _CELLS // max(n, width))
+        rates = scipy.sparse.csr_array((blocks.errors / blocks.trials, cells), (n, width))
+        present = scipy.sparse.csr_array((np.ones(blocks.place.size), cells), (n, width))
+    batch = max(1, _BATCH // max(n, width))
     for done in range(0, resamples, batch):
-        rows = min(batch, resamples - done)
-        drawn = generator.integers(n, size=(rows, n))
-        lengths = blocks.counts[drawn].max(axis=1)
-        drawn += n * np.arange(rows)[:, None]
-        weights = np.bincount(drawn.ravel(), minlength=rows * n).reshape(rows, n).astype(float)
-        yield np.ascontiguousarray((weights @ rates) / np.maximum(weights @ present, 1)), lengths
+        weights = resampled_weights(n, min(batch, resamples - done), generator)
+        curves = weights @ rates
+        curves /= np.maximum(weights @ present, 1)
+        yield curves, (blocks.counts * (weights > 0)).max(axis=1)
+
+
+def percentile_p(sample: Array) -> float:
+    """The share of resampled correlations that are not positive, counting one more that is not.
+
+    A resample with no correlation shows no trend, so it counts as not positive.
+    """
+    return float(sample.size - np.count_nonzero(sample > _TIE) + 1) / (sample.size + 1)
 
 
 def bootstrap_test(
     data: Protocols,
     *,
-    correlation: str = "pearson",
+    correlation: str,
     window: str = "presolution",
     block: int = 1,
     resamples: int = 500,
     rng: Rng = None,
 ) -> TestResult:
     """Test for a positive correlation, by resampling whole sequences."""
-    method = f"bootstrap-{one_of('correlation', correlation, CORRELATIONS)}"
-    whole_number("resamples", resamples)
-    blocks = backward_blocks(data, window, block)
-    if reason := blocks.fault(FEWEST_POINTS):
+    method, blocks = f"bootstrap-{correlation}", backward_blocks(data, window, block)
+    r, reason = observed_correlation(blocks, correlation)
+    if reason:
         return TestResult.undefined(method, reason)
-    r = observed_correlation(blocks, correlation)
-    if np.isnan(r):
-        return TestResult.undefined(method, "the backward curve is constant")
-    batches = resampled_curves(blocks, resamples, rng)
+    if len(data) < _FEWEST_SEQUENCES:
+        reason = f"resamples of fewer than {_FEWEST_SEQUENCES} sequences are too much alike"
+        return TestResult.undefined(method, reason)
+    batches = resampled_curves(blocks, whole_number("resamples", resamples), rng)
     sample = np.concatenate([CORRELATIONS[correlation](*batch) for batch in batches])
-    return TestResult(method, r, float(np.sum(~(sample > _TIE)) + 1) / (resamples + 1))
-
-
-def t_test(
-    data: Protocols, *, window: str = "presolution", block: int = 1, two_sided: bool = False
-) -> TestResult:
-    """Student's test for a positive product-moment correlation."""
-    blocks = backward_blocks(data, window, block)
-    if reason := blocks.fault(FEWEST_POINTS):
-        return TestResult.undefined("t-pearson", reason)
-    r, df = observed_correlation(blocks, "pearson"), int(blocks.counts.max()) - 2
-    if np.isnan(r):
-        return TestResult.undefined("t-pearson", "the backward curve is constant")
-    tail = special.betainc(df / 2, 0.5, max(1 - r**2, 0))
-    pvalue = tail if two_sided else tail / 2 if r > 0 else 1 - tail / 2
-    return TestResult("t-pearson", r, float(pvalue), df=df)
+    degenerate = np.isnan(sample).sum()
+    if degenerate > _MOST_DEGENERATE * resamples:
+        reason = f"{degenerate} of {resamples} resamples have a constant or too short a curve"
+        return TestResult.undefined(method, f"{reason}, which makes them degenerate")
+    return TestResult(method, r, percentile_p(sample))
