@@ -8,10 +8,22 @@ from .._checks import Rng, one_of, whole_number
 from ..protocols import Protocols
 from .blocks import Blocks, backward_blocks
 from .chi_square import backward_test, partition_test
+from .gap import gap_test
+from .gap_tolerant import tolerant_test
+from .gaps import GapResult, find_gaps
 from .result import TestResult
 from .trend import bootstrap_test, t_test
 
-__all__ = ["DEFAULT", "METHODS", "TestResult", "stationarity_test"]
+__all__ = [
+    "DEFAULT",
+    "METHODS",
+    "GapResult",
+    "TestResult",
+    "find_gaps",
+    "gap_test",
+    "stationarity_test",
+    "tolerant_test",
+]
 
 
 def _on_blocks(test: Callable[[Blocks], TestResult]) -> Callable[..., TestResult]:
@@ -26,8 +38,10 @@ METHODS: dict[str, Callable[..., TestResult]] = {
     "t-pearson": _on_blocks(t_test),
     "chi2-backward": _on_blocks(backward_test),
     "chi2-partition": partition_test,
+    "gap": gap_test,
+    "lapse-tolerant": tolerant_test,
 }
-DEFAULT = "chi2-partition"
+DEFAULT = "lapse-tolerant"
 
 
 def stationarity_test(
@@ -48,11 +62,14 @@ def stationarity_test(
     data
         Whole protocols. The window is cut from them here.
     method
+        ``"lapse-tolerant"`` allows for errors on up to 5% of the trials after learning. ``"gap"``
+        is more sensitive, but assumes that there are none, as do the others:
         ``"bootstrap-pearson"``, ``"bootstrap-tukey"``, ``"bootstrap-spearman"``, ``"t-pearson"``,
         ``"chi2-backward"`` or ``"chi2-partition"`` for Vandierendonck's six tests.
     window
         ``"presolution"`` for the trials before the last error, or ``"intermediate"`` for those
-        of them that follow the first success.
+        of them that follow the first success. Use the second if learners start from zero, since
+        their opening run of errors would count as a fall.
     block
         The number of trials in a block, counted back from the last error.
     resamples
