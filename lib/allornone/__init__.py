@@ -1,7 +1,10 @@
 """Is learning gradual, or all-or-none? Models, estimators and tests for sequences of errors."""
 
+from . import datasets
+from .estimators import Fit, compare, fit
 from .models import Linear, OneElement, ThreeState, TwoOperator
 from .protocols import Protocols
+from .reading import read
 from .stationarity import TestResult, stationarity_test
 from .statistics import (
     backward_curve,
@@ -13,6 +16,7 @@ from .statistics import (
 )
 
 __all__ = [
+    "Fit",
     "Linear",
     "OneElement",
     "Protocols",
@@ -20,9 +24,13 @@ __all__ = [
     "ThreeState",
     "TwoOperator",
     "backward_curve",
+    "compare",
+    "datasets",
     "describe",
+    "fit",
     "forward_curve",
     "learning_curve",
+    "read",
     "scores",
     "stationarity_test",
     "vincent_curve",
