@@ -1,7 +1,7 @@
 """What every model shares: checked parameters, and training to a criterion."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, fields
 from itertools import count
 from typing import TypeAlias
@@ -11,7 +11,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from .._checks import Array, Rng, one_of, probabilities, whole_number
-from ..protocols import Protocols
+from ..protocols import Protocols, require_protocols
+from .likelihood import IMPOSSIBLE, Likelihood
 
 #: Runs one trial for the subjects with the given indices, and says which of them erred.
 Trial: TypeAlias = Callable[[Array, np.random.Generator], Array]
@@ -48,6 +49,19 @@ class Model(ABC):
         """The exact probability of an error on trials 1 to ``trials``."""
         index = pd.RangeIndex(1, whole_number("trials", trials) + 1, name="trial")
         return pd.Series(self._error_curve(trials), index, name="P(error)")
+
+    def loglik(self, data: Protocols) -> float:
+        """The natural logarithm of the probability of ``data``; ``-inf`` if it is impossible.
+
+        Sequences may differ in length, and may end before learning is complete.
+
+        >>> from allornone import OneElement
+        >>> data = Protocols.from_errors([[1, 1, 0]])
+        >>> round(float(np.exp(OneElement(c=0.2).loglik(data))), 6)
+        0.16
+        """
+        total = float(self._logliks(require_protocols(data)).sum())
+        return total if total > IMPOSSIBLE else -np.inf
 
     def simulate(
         self,
@@ -118,6 +132,14 @@ class Model(ABC):
 
     @abstractmethod
     def _error_curve(self, trials: int) -> Array: ...
+
+    @abstractmethod
+    def _logliks(self, data: Protocols) -> Array:
+        """The log-likelihood of each sequence."""
+
+    @abstractmethod
+    def _likelihood(self, data: Protocols, free: Collection[str]) -> Likelihood:
+        """The log-likelihood as a function, in which only the ``free`` parameters will change."""
 
     @abstractmethod
     def _learners(self, subjects: int, values: dict[str, Array]) -> Trial:

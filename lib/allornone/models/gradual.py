@@ -4,12 +4,15 @@ After *S* successes and *E* errors the two-operator model errs with probability
 :math:`q_1 a^S b^E`. The linear model is the case :math:`a = b = \alpha`.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from .._checks import Array
+from ..protocols import Protocols
 from .base import Model, Trial
+from .likelihood import Products
 
 
 def _shrinking(subjects: int, q1: Array, after_success: Array, after_error: Array) -> Trial:
@@ -47,6 +50,12 @@ class Linear(Model):
     def _error_curve(self, trials: int) -> Array:
         return self.q1 * self.alpha ** np.arange(trials)
 
+    def _logliks(self, data: Protocols) -> Array:
+        return self._likelihood(data, ()).by_sequence(self.parameters)
+
+    def _likelihood(self, data: Protocols, free: Collection[str]) -> Products:
+        return Products(data, {"q1": np.ones_like(data.trial), "alpha": data.trial})
+
     def _learners(self, subjects: int, values: dict[str, Array]) -> Trial:
         return _shrinking(subjects, values["q1"], values["alpha"], values["alpha"])
 
@@ -80,6 +89,13 @@ class TwoOperator(Model):
             share = np.append(share * (1 - q), 0) + np.append(0, share * q)
             q = np.append(q * self.a, q[-1] * self.b)
         return curve
+
+    def _logliks(self, data: Protocols) -> Array:
+        return self._likelihood(data, ()).by_sequence(self.parameters)
+
+    def _likelihood(self, data: Protocols, free: Collection[str]) -> Products:
+        errors = data.so_far(data.errors)
+        return Products(data, {"q1": np.ones_like(errors), "a": data.trial - errors, "b": errors})
 
     def _learners(self, subjects: int, values: dict[str, Array]) -> Trial:
         return _shrinking(subjects, values["q1"], values["a"], values["b"])

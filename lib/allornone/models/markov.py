@@ -6,7 +6,7 @@ Everyone starts in the first state. Predictions and simulations both come from t
 """
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -14,8 +14,10 @@ import numpy as np
 import pandas as pd
 
 from .._checks import Array, one_of
+from ..protocols import Protocols
 from . import predictions
 from .base import Model, Trial
+from .likelihood import Blocks, Counts, Likelihood
 
 
 def _assemble(error_rates: Sequence[Any], moves: Sequence[Sequence[Sequence[Any]]]) -> Array:
@@ -58,6 +60,15 @@ class MarkovModel(Model):
 
     def _error_curve(self, trials: int) -> Array:
         return self.state_curve(trials) @ self.operators[1].sum(axis=1)
+
+    def _blocks(self, data: Protocols) -> Blocks:
+        return Blocks(data, self._operators, states=self.operators.shape[-1])
+
+    def _logliks(self, data: Protocols) -> Array:
+        return self._blocks(data).by_sequence(self.operators)
+
+    def _likelihood(self, data: Protocols, free: Collection[str]) -> Likelihood:
+        return self._blocks(data)
 
     def _learners(self, subjects: int, values: dict[str, Array]) -> Trial:
         operators = self._operators(values)
@@ -119,6 +130,10 @@ class ThreeState(MarkovModel):
     def theta(self) -> float:
         """The probability of leaving the intermediate state on a trial, *ps* + *q*ε."""
         return self.p * self.s + (1 - self.p) * self.eps
+
+    def _likelihood(self, data: Protocols, free: Collection[str]) -> Likelihood:
+        noisy = self.guess or self.lapse or "guess" in free or "lapse" in free
+        return self._blocks(data) if noisy else Counts(data)
 
     def _operators(self, values: Mapping[str, Any]) -> Array:
         c, d = values["c"], values["d"]
