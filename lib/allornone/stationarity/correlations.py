@@ -1,8 +1,12 @@
 r"""Three correlations between a curve's height and its place, for many curves at once.
 
-Each takes a 2-D array with one curve in each row, and the length of each curve. A row is 0 past
-its curve's end. Heights are error rates, from 0 to 1. A constant curve has no correlation, and
+Each takes a 2-D array with one curve in each row, and the length of each curve. Heights are error
+rates, from 0 to 1, and a row is 0 past its curve's end. A constant curve has no correlation, and
 neither has one of fewer than three points: these give NaN.
+
+Tukey's correlation rests on a scale that is linear in the sorted values:
+
+.. math:: s(x) = \frac{\sqrt\pi}{m(m-1)} \sum_i (2i - m - 1)\, x_{(i)}.
 """
 
 import numpy as np
@@ -10,7 +14,13 @@ import numpy as np
 from .._checks import Array
 
 FEWEST_POINTS = 3
-_ROUNDING = 1e-11  # variation below this share of a curve's size is floating-point error
+TIE = 1e-12  # a smaller difference is floating-point error
+
+
+def _with_place(products: Array, squares: Array, lengths: Array, varies: Array) -> Array:
+    """A correlation, from the centred heights' sum of products with place and sum of squares."""
+    defined = varies & (lengths >= FEWEST_POINTS)
+    return products / np.sqrt(np.where(defined, squares * lengths * (lengths**2 - 1) / 12, np.nan))
 
 
 def pearson(curves: Array, lengths: Array) -> Array:
@@ -19,12 +29,11 @@ def pearson(curves: Array, lengths: Array) -> Array:
     >>> pearson(np.array([[0.1, 0.3, 0.2, 0.0]]), np.array([3])).round(3).tolist()
     [0.5]
     """
-    m = np.maximum(lengths, 1.0)
-    total, squares = curves.sum(axis=1), np.einsum("ij,ij->i", curves, curves)
-    products = curves @ np.arange(curves.shape[1], dtype=float) - total * (m - 1) / 2
-    spread = squares - total**2 / m
-    defined = (lengths >= FEWEST_POINTS) & (spread > _ROUNDING * squares)
-    return products / np.sqrt(np.where(defined, spread * m * (m**2 - 1) / 12, np.nan))
+    place = np.arange(curves.shape[1], dtype=float)
+    total, raw_squares = curves @ np.ones_like(place), np.vecdot(curves, curves)
+    products = curves @ place - total * (lengths - 1) / 2
+    squares = raw_squares - total**2 / np.maximum(lengths, 1)
+    return _with_place(products, squares, lengths, squares > TIE * raw_squares)
 
 
 def spearman(curves: Array, lengths: Array) -> Array:
@@ -35,41 +44,43 @@ def spearman(curves: Array, lengths: Array) -> Array:
     """
     rows, width = curves.shape
     inside = np.arange(width) < lengths[:, None]
-    heights = np.where(inside, curves.round(12), 2.0)
-    order = (heights.argsort(axis=1) + width * np.arange(rows)[:, None]).ravel()
-    ascending = heights.take(order)
-    opens_tie = np.ones(order.size, dtype=bool)
-    opens_tie[1:] = ascending[1:] != ascending[:-1]
-    opens_tie[::width] = True
-    first = np.flatnonzero(opens_tie)
-    tied = np.diff(first, append=order.size)
-    ranks = np.empty(order.size)
-    ranks[order] = np.repeat(first % width + (tied - 1) / 2, tied)
-    return pearson(ranks.reshape(rows, width) * inside, lengths)
+    heights = np.where(inside, curves, 2)  # the padding sorts last
+    places = heights.argsort(axis=1)
+    heights.sort(axis=1)
+    # All rows are ranked as one flat array, in which a row's end also ends a tie.
+    flat, is_edge = heights.ravel(), np.empty(heights.size + 1, dtype=bool)
+    is_edge[1:-1] = flat[1:] - flat[:-1] > TIE
+    is_edge[::width] = True
+    (edges,) = is_edge.nonzero()
+    ranks = ((edges[:-1] + edges[1:]) * 0.5).repeat(edges[1:] - edges[:-1]).reshape(rows, width)
+    ranks -= (width * np.arange(rows) + lengths / 2)[:, None]
+    ranks *= inside
+    squares = np.vecdot(ranks, ranks)
+    return _with_place(np.vecdot(ranks, places), squares, lengths, squares > 0)
 
 
 def tukey(curves: Array, lengths: Array) -> Array:
-    """Tukey's robust correlation, Eq. 5, built on a scale that is linear in the sorted values.
+    """Tukey's robust correlation, Vandierendonck's Eq. 5.
 
     >>> tukey(np.array([[0.1, 0.2, 0.3]]), np.array([3])).round(3).tolist()
     [1.0]
     """
     place = np.arange(curves.shape[1], dtype=float)
-    inside = place < lengths[:, None]
-    m = np.maximum(lengths, 2.0)[:, None]
-    weights = (2 * place + 1 - m) * inside * (np.sqrt(np.pi) / (m * (m - 1)))
-    padding = np.where(inside, 0, 1e300)  # sorts after every real value, and has no weight
+    last, weights = lengths - 1.0, np.array([np.ones_like(place), place[::-1]]).T
 
     def scale(values: Array) -> Array:
-        values = values + padding
+        # The constant of s cancels. No value is negative, so padding sorts first and adds nothing.
         values.sort(axis=1)
-        return np.einsum("ij,ij->i", values, weights)
+        total, moment = (values @ weights).T
+        return last * total - 2 * moment
 
-    spread = scale(curves)
-    defined = (lengths >= FEWEST_POINTS) & (spread > _ROUNDING)
-    x = place / (np.sqrt(np.pi) * (m + 1) / 6)  # the divisor is the scale of 1, 2, ..., m
-    y = curves / np.where(defined, spread, 1)[:, None]
-    return np.where(defined, (scale(x + y) ** 2 - scale(x - y) ** 2) / 4, np.nan)
+    scale_x, scale_y = last * (last + 1) * (last + 2) / 6, scale(curves.copy())
+    defined = (lengths >= FEWEST_POINTS) & (scale_y > TIE * last**2)
+    y = curves * (scale_x / np.where(defined, scale_y, 1))[:, None]
+    inside = place <= last[:, None]
+    # A scale ignores sign and origin, so y + (last - x) stands in for x - y.
+    plus, minus = scale(y + place * inside), scale(y + (last[:, None] - place) * inside)
+    return (plus**2 - minus**2) / np.where(defined, 4 * scale_x**2, np.nan)
 
 
 CORRELATIONS = {"pearson": pearson, "tukey": tukey, "spearman": spearman}

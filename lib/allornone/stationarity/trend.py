@@ -5,7 +5,8 @@ correlation. A resample of the sequences is a row of weights, saying how often e
 one matrix product turns all the rows into curves.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 import scipy
@@ -13,14 +14,17 @@ import scipy
 from .._checks import Array, Rng, whole_number
 from ..protocols import Protocols
 from .blocks import Blocks, backward_blocks
-from .correlations import CORRELATIONS, FEWEST_POINTS
+from .correlations import CORRELATIONS, FEWEST_POINTS, TIE
 from .result import TestResult
 
-_BATCH = 2**15  # numbers in one batch of weights or curves: few enough to stay in the CPU's cache
+#: Takes curves and their lengths, as the correlations do, and gives a number for each curve.
+Measure: TypeAlias = Callable[[Array, Array], Array]
+
+_BATCH = 12_000  # numbers in one batch of weights or curves: few enough to stay in the CPU's cache
+_FEW = 7
 _DENSE = 2**20  # beyond this many cells, the table of sequences by places is kept sparse
 _FEWEST_SEQUENCES = 5
 _MOST_DEGENERATE = 0.05
-_TIE = 1e-12
 
 
 def observed_correlation(blocks: Blocks, correlation: str) -> tuple[float, str | None]:
@@ -28,7 +32,7 @@ def observed_correlation(blocks: Blocks, correlation: str) -> tuple[float, str |
     if reason := blocks.fault(FEWEST_POINTS):
         return np.nan, reason
     curve = blocks.curve()
-    r = float(CORRELATIONS[correlation](curve[None], np.array([curve.size]))[0])
+    r = float(CORRELATIONS[correlation](curve[None], np.array([float(curve.size)]))[0])
     return r, "the backward curve is constant" if np.isnan(r) else None
 
 
@@ -54,8 +58,13 @@ def resampled_weights(units: int, resamples: int, rng: np.random.Generator) -> A
     return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)
 
 
-def resampled_curves(blocks: Blocks, resamples: int, rng: Rng) -> Iterator[tuple[Array, Array]]:
-    """The backward curves of resamples of whole sequences, and their lengths, in batches."""
+def _batches(rows: int, width: int) -> list[slice]:
+    size = max(1, _BATCH // width)
+    return [slice(start, min(start + size, rows)) for start in range(0, rows, size)]
+
+
+def resample(blocks: Blocks, measures: Sequence[Measure], resamples: int, rng: Rng) -> Array:
+    """Each measure (rows) of the backward curve, in each resample of whole sequences (columns)."""
     generator = np.random.default_rng(rng)
     n, width = len(blocks.counts), int(blocks.counts.max())
     cells = (blocks.sequence, blocks.place)
@@ -65,12 +74,25 @@ def resampled_curves(blocks: Blocks, resamples: int, rng: Rng) -> Iterator[tuple
     else:
         rates = scipy.sparse.csr_array((blocks.errors / blocks.trials, cells), (n, width))
         present = scipy.sparse.csr_array((np.ones(blocks.place.size), cells), (n, width))
-    batch = max(1, _BATCH // max(n, width))
-    for done in range(0, resamples, batch):
-        weights = resampled_weights(n, min(batch, resamples - done), generator)
+    longest_first = np.argsort(-blocks.counts)
+
+    def measured(weights: Array) -> list[Array]:
         curves = weights @ rates
         curves /= np.maximum(weights @ present, 1)
-        yield curves, (blocks.counts * (weights > 0)).max(axis=1)
+        lengths = blocks.counts[longest_first[(weights > 0)[:, longest_first].argmax(axis=1)]]
+        return [measure(curves, lengths.astype(float)) for measure in measures]
+
+    samples = np.empty((len(measures), resamples))
+    for batch in _batches(resamples, n):
+        weights = resampled_weights(n, batch.stop - batch.start, generator)
+        repeats: Any = slice(None)
+        if n <= _FEW:  # five sequences have only 126 different resamples: measure each once
+            codes = weights @ (n + 1.0) ** np.arange(n)
+            _, distinct, repeats = np.unique(codes, return_index=True, return_inverse=True)
+            weights = weights[distinct]
+        parts = [measured(weights[rows]) for rows in _batches(len(weights), width)]
+        samples[:, batch] = np.hstack(parts)[:, repeats]
+    return samples
 
 
 def percentile_p(sample: Array) -> float:
@@ -78,7 +100,7 @@ def percentile_p(sample: Array) -> float:
 
     A resample with no correlation shows no trend, so it counts as not positive.
     """
-    return float(sample.size - np.count_nonzero(sample > _TIE) + 1) / (sample.size + 1)
+    return float(sample.size - np.count_nonzero(sample > TIE) + 1) / (sample.size + 1)
 
 
 def bootstrap_test(
@@ -98,8 +120,9 @@ def bootstrap_test(
     if len(data) < _FEWEST_SEQUENCES:
         reason = f"resamples of fewer than {_FEWEST_SEQUENCES} sequences are too much alike"
         return TestResult.undefined(method, reason)
-    batches = resampled_curves(blocks, whole_number("resamples", resamples), rng)
-    sample = np.concatenate([CORRELATIONS[correlation](*batch) for batch in batches])
+    (sample,) = resample(
+        blocks, [CORRELATIONS[correlation]], whole_number("resamples", resamples), rng
+    )
     degenerate = np.isnan(sample).sum()
     if degenerate > _MOST_DEGENERATE * resamples:
         reason = f"{degenerate} of {resamples} resamples have a constant or too short a curve"
