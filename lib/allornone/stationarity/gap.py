@@ -49,7 +49,7 @@ def gap_test(data: Protocols, *, window: str = "presolution") -> GapResult:
     Examples
     --------
     >>> print(gap_test(Protocols.from_errors([[0, 1, 1, 0, 0, 1, 0, 0, 0, 0, 1]])))
-    gap: statistic = 1.447, P = 0.125
+    gap: statistic = 1.44, P = 0.125
     No fall in the presolution error rate was detected. That does not prove it is flat.
     """
     size, sequence, place, barred = find_gaps(data, window)
