@@ -3,6 +3,7 @@
 from . import datasets
 from .estimators import Fit, compare, fit
 from .models import Linear, OneElement, ThreeState, TwoOperator
+from .planning import PowerCurve, power
 from .protocols import Protocols
 from .reading import read
 from .stationarity import TestResult, stationarity_test
@@ -19,6 +20,7 @@ __all__ = [
     "Fit",
     "Linear",
     "OneElement",
+    "PowerCurve",
     "Protocols",
     "TestResult",
     "ThreeState",
@@ -30,6 +32,7 @@ __all__ = [
     "fit",
     "forward_curve",
     "learning_curve",
+    "power",
     "read",
     "scores",
     "stationarity_test",

@@ -1,0 +1,73 @@
+from functools import partial
+
+import allornone as aon
+import pandas as pd
+import pytest
+from scipy import stats
+
+GRADUAL, SUDDEN = aon.Linear(alpha=0.95, q1=0.5), aon.OneElement(c=0.05, guess=0.5, lapse=0.05)
+plan = partial(aon.power, GRADUAL, SUDDEN, criterion=10, datasets=80, rng=0)
+
+
+def test_power_matches_a_plain_loop():
+    pool = GRADUAL.simulate(3000, criterion=10, rng=1)
+    hits = sum(aon.stationarity_test(pool[i : i + 10]).pvalue <= 0.05 for i in range(0, 3000, 10))
+    ours = round(300 * plan(subjects=10, datasets=300).table.loc[10, "power"])
+    assert stats.fisher_exact([[hits, 300 - hits], [ours, 300 - ours]]).pvalue > 0.01
+
+
+def test_intervals_and_the_size_needed():
+    curve = plan(subjects=[60, 5, 40, 5])
+    assert curve.table.index.tolist() == [5, 40, 60]
+    for name in ("power", "false alarms"):
+        hits = round(80 * curve.table.loc[5, name])
+        low, high = curve.table.loc[5, [f"{name} low", f"{name} high"]]
+        assert [
+            stats.binom.sf(hits - 1, 80, low),
+            stats.binom.cdf(hits, 80, high),
+        ] == pytest.approx([0.025, 0.025])
+    assert curve.needed == 40
+    assert "is 40." in str(curve)
+    assert "| 60 |" in curve._repr_markdown_()
+
+
+def test_a_target_out_of_reach_is_not_met():
+    curve = plan(subjects=[2, 3], max_trials=3)
+    assert curve.needed is None
+    assert "No size tried" in curve.conclusion
+    assert (curve.table["not computed"] > 0.9).all()
+
+
+def test_power_bought_with_false_alarms_is_pointed_out():
+    assert "could mislead" in plan(subjects=30, method="gap").conclusion
+    assert "could mislead" not in plan(subjects=30).conclusion
+
+
+def test_any_number_of_workers_and_a_function_for_a_model():
+    def varied(count, *, rng, **training):
+        vary = {"alpha": rng.uniform(0.9, 1, count)}
+        return GRADUAL.simulate(count, vary=vary, rng=rng, **training)
+
+    run = partial(aon.power, varied, SUDDEN, subjects=[5, 9], max_trials=50, datasets=90, rng=3)
+    pd.testing.assert_frame_equal(run(n_jobs=1).table, run(n_jobs=2).table, check_exact=True)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"subjects": []}, "subjects is empty"),
+        ({"subjects": [5, 2.5]}, "subjects must be a whole number"),
+        ({"target": 80}, "target must be"),
+        ({"level": 0}, "level must be"),
+        ({"criterion": None}, "give a criterion"),
+        ({"method": "sign"}, "method must be one of"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(ValueError, match=message):
+        plan(**options)
+
+
+def test_a_model_needs_its_parameters():
+    with pytest.raises(TypeError, match="expected a model"):
+        aon.power(aon.Linear, SUDDEN, criterion=10)
