@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..._checks import Array, Rng
+from ..._checks import Array, Rng, whole_number
 from ...models import Linear, Model, ThreeState
 from ...stationarity import counts
 from ..printed import entries, value
@@ -64,21 +65,24 @@ class Experiment:
 
     def rerun(self, count: int, *, rng: Rng = None) -> Reruns:
         """Simulate the whole experiment ``count`` times."""
-        generator, wanted = np.random.default_rng(rng), count * self.subjects
-        run = wanted if self.max_trials is None else round(1.4 * wanted) + 50
-        data = self.model.simulate(
-            run,
-            criterion=self.criterion,
-            max_trials=self.max_trials,
-            vary=self.vary(run, generator) if self.vary else None,
-            rng=generator,
-        )
-        if self.max_trials is not None:
+        generator = np.random.default_rng(rng)
+        wanted = whole_number("count", count) * self.subjects
+        run = wanted if self.max_trials is None else round(1.25 * wanted) + 50
+        while True:
+            data = self.model.simulate(
+                run,
+                criterion=self.criterion,
+                max_trials=self.max_trials,
+                vary=self.vary(run, generator) if self.vary else None,
+                rng=generator,
+            )
             met = np.flatnonzero(data.lengths - data.last_error >= self.criterion)
-            if len(met) < wanted:
+            if len(met) >= wanted:
+                chosen = data if run == wanted else data[met[:wanted]]
+                return Reruns(chosen, self.subjects, missed=1 - len(met) / run)
+            if len(met) < run / 20:
                 raise ValueError(f"only {len(met)} of {run} subjects met the criterion in time")
-            data = data[met[:wanted]]
-        return Reruns(data, self.subjects)
+            run = round(1.1 * run * wanted / len(met))
 
     @cached_property
     def reruns(self) -> Reruns:
@@ -99,10 +103,15 @@ class Experiment:
         errors, trials = self.curve
         shown = [x[trials[:, self.points - 1] > 0, : self.points] for x in (errors, trials)]
         return {
-            "mean": 1 - errors.sum(axis=1) / trials.sum(axis=1),
+            "mean": self.reruns.success_rate(),
             "chi2": counts.homogeneity(*shown).statistic,
             "rank": counts.trend(*shown).statistic,
         }
+
+    @cached_property
+    def described(self) -> pd.DataFrame:
+        """What ``describe`` gives for each rerun."""
+        return self.reruns.describe()
 
     def statistics(self, column: str) -> pd.Series:
         """The ``"observed"`` or ``"predicted"`` column of Table 2 or Table 5."""
@@ -121,17 +130,18 @@ class Experiment:
         return np.array([self.printed(f"blocks_{column}_{k}") for k in range(5)])
 
 
-def _fitted(stem: str, **design: int) -> Experiment:
+def _fitted(stem: str, **design: Any) -> Experiment:
     model = ThreeState(*(value(f"{stem}.{name}") for name in PARAMETERS))
     subjects, criterion, df = (int(value(f"{stem}.{key}")) for key in ("N", "criterion", "df"))
-    return replace(Experiment(f"{stem}.", model, subjects, criterion, df + 1), **design)  # type: ignore[arg-type]
+    return Experiment(f"{stem}.", model, subjects, criterion, df + 1, **design)
 
 
 def _reversal(name: str) -> Experiment:
     """No size or rates are printed. We borrow the main experiment's, with s = ε to unbias p."""
     prefix, theta = f"shift.{name}_", SHIFT.chain.theta
     model = replace(SHIFT.chain, p=value(f"{prefix}mean"), s=theta, eps=theta)
-    return replace(SHIFT, prefix=prefix, model=model, points=int(value(f"{prefix}df")) + 1)
+    points = int(value(f"{prefix}df")) + 1
+    return replace(SHIFT, prefix=prefix, model=model, points=points, count=1000)
 
 
 def _printed_rates(subjects: int, _: np.random.Generator) -> dict[str, Array]:
@@ -139,7 +149,7 @@ def _printed_rates(subjects: int, _: np.random.Generator) -> dict[str, Array]:
 
 
 EYELID = _fitted("eyelid", **{key: int(value(f"eyelid.{key}")) for key in ("block", "max_trials")})
-SHIFT = _fitted("shift", count=1000)
+SHIFT = _fitted("shift")
 #: The three further reversal experiments of Figs 12 to 14, by their number of responses.
 REVERSALS = {name: _reversal(name) for name in ("two", "three", "four")}
 ESCAPE = _fitted("escape", count=1000)
@@ -157,3 +167,8 @@ STAT_SUBJECTS = Experiment(
     vary=_printed_rates,
     count=20_000,
 )
+
+
+def intermediate_rate(model: ThreeState) -> float:
+    """The expected proportion of successes between first success and last error (footnote 1)."""
+    return model.p * (1 - model.s) / (1 - model.theta)

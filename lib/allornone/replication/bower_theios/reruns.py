@@ -16,11 +16,13 @@ from ...statistics import VARIABLES, scores
 class Reruns:
     """The protocols of every rerun, end to end, with ``subjects`` sequences in each.
 
-    Arrays and tables that the methods return have one row for each rerun.
+    Arrays and tables that the methods return have one row for each rerun. ``missed`` is the share
+    of subjects who were replaced for missing the criterion.
     """
 
     data: Protocols
     subjects: int
+    missed: float = 0.0
 
     def __len__(self) -> int:
         return len(self.data) // self.subjects
@@ -62,6 +64,11 @@ class Reruns:
             for counted in (cells[cut.errors == 1], cells)
         )
         return errors, trials
+
+    def success_rate(self) -> Array:
+        """The proportion of successes on intermediate trials."""
+        cut = self.intermediate
+        return 1 - self.split(cut.total_errors).sum(axis=1) / self.split(cut.lengths).sum(axis=1)
 
     def relapsed(self) -> Array:
         """How many subjects erred after their first success."""
