@@ -8,10 +8,12 @@ from functools import cache
 from importlib import import_module
 
 import pandas as pd
+from joblib import Parallel, delayed
+from tqdm import tqdm
 
 from .._checks import one_of
 from .._files import DATA
-from .verdicts import settle
+from .verdicts import Verdict, settle
 
 #: For each section: the module whose ``rows()`` computes it, and the chapter that shows it.
 SECTIONS = {
@@ -47,3 +49,20 @@ def section(name: str) -> pd.DataFrame:
 def recorded() -> pd.DataFrame:
     """The ledger as it was when the book was last refreshed."""
     return pd.read_csv(RECORD, dtype=str, keep_default_na=False, index_col="key")
+
+
+def compute() -> pd.DataFrame:
+    """Compute every section, on all cores, with a progress bar on a terminal."""
+    # The later sections simulate the most, so they start first.
+    jobs = (delayed(section)(name) for name in reversed(SECTIONS))
+    done = Parallel(n_jobs=-1, batch_size=1, return_as="generator_unordered")(jobs)
+    bar = tqdm(done, "Recomputing", total=len(SECTIONS), unit="section", disable=None, leave=False)
+    parts = {part["section"].iloc[0]: part for part in bar}
+    return pd.concat(parts[name] for name in SECTIONS)
+
+
+def tally(rows: pd.DataFrame, by: str | list[str]) -> pd.DataFrame:
+    """How many rows have each verdict, for each value of the columns ``by``."""
+    verdicts = pd.get_dummies(pd.Categorical(rows["verdict"], [str(v) for v in Verdict]), dtype=int)
+    keys = [by] if isinstance(by, str) else by
+    return verdicts.set_axis(rows.index).join(rows[keys]).groupby(keys, sort=False).sum()
