@@ -1,8 +1,18 @@
-"""Where the notebooks are, and what their cell tags mean."""
+"""Where the notebooks are, what their cell tags mean, and how they are executed."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from joblib import Parallel, delayed
+from nbclient import NotebookClient
+from nbformat import NotebookNode
 
 ROOT = Path(__file__).parents[1]
+
+#: The one chapter that needs other people's files. The site shows its stored outputs.
+REAL_DATA = ROOT / "book" / "beyond" / "real_data.ipynb"
 
 #: Tags of cells whose source is folded or left out.
 HIDDEN = {"hide-input", "remove-input", "remove-cell", "solution"}
@@ -12,3 +22,35 @@ def notebooks() -> list[Path]:
     """Every notebook of the book."""
     found = (ROOT / "book").rglob("*.ipynb")
     return sorted(path for path in found if ".ipynb_checkpoints" not in path.parts)
+
+
+def read(path: Path) -> NotebookNode:
+    """One notebook, as stored."""
+    return nbformat.read(path, as_version=4)
+
+
+def tags(cell: NotebookNode) -> set[str]:
+    """A cell's tags."""
+    return set(cell.metadata.get("tags", []))
+
+
+def execute(path: Path, *, record_timing: bool = False) -> NotebookNode:
+    """Run a notebook in an empty folder, as a reader who had downloaded it alone would."""
+    with TemporaryDirectory() as folder:
+        client = NotebookClient(
+            read(path),
+            record_timing=record_timing,
+            coalesce_streams=True,
+            resources={"metadata": {"path": folder}},
+            extra_arguments=["--log-level=ERROR"],
+        )
+        try:
+            return client.execute()
+        except Exception as error:
+            raise RuntimeError(f"{path} did not run: {error}") from None
+
+
+def execute_all(paths: Iterable[Path]) -> Iterator[tuple[Path, NotebookNode]]:
+    """Run notebooks side by side, one on each core, and yield each as it finishes."""
+    jobs = (delayed(lambda path: (path, execute(path)))(path) for path in paths)
+    return Parallel(n_jobs=-1, batch_size=1, return_as="generator_unordered")(jobs)

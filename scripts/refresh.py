@@ -4,32 +4,36 @@ import sys
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
+from nbformat import NotebookNode
 
-from .chapters import HIDDEN, notebooks
+from allornone import datasets
+
+from .chapters import HIDDEN, REAL_DATA, execute_all, notebooks, tags
 
 
-def refresh(path: Path) -> None:
-    """Rerun one notebook in place, leaving no timings or version numbers in it."""
-    notebook = nbformat.read(path, as_version=4)
-    resources = {"metadata": {"path": str(path.parent)}}
-    client = NotebookClient(
-        notebook, record_timing=False, coalesce_streams=True, resources=resources
-    )
-    client.execute()
+def store(path: Path, notebook: NotebookNode) -> None:
+    """Save an executed notebook, with no version numbers in it and its hidden cells folded."""
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     for cell in notebook.cells:
         # The site reads tags; JupyterLab folds a cell by its own metadata.
-        tags = set(cell.metadata.get("tags", []))
         cell.metadata.pop("jupyter", None)
-        if tags & HIDDEN:
+        if tags(cell) & HIDDEN:
             cell.metadata.jupyter = {"source_hidden": True}
-        if "solution" in tags and cell.cell_type == "code":
-            cell.metadata.jupyter = {"source_hidden": True, "outputs_hidden": True}
+        if "solution" in tags(cell) and cell.cell_type == "code":
+            cell.metadata.jupyter["outputs_hidden"] = True
     nbformat.write(notebook, path)
 
 
+def main(names: list[str]) -> None:
+    """Refresh the named notebooks, or all of them."""
+    paths = [Path(name).resolve() for name in names] or notebooks()
+    if REAL_DATA in paths and not datasets.is_cached():
+        print(f"Left {REAL_DATA.name} as it is: run `make data` to fetch its files.")
+        paths.remove(REAL_DATA)
+    for path, notebook in execute_all(paths):
+        store(path, notebook)
+        print(f"Refreshed {path.name}")
+
+
 if __name__ == "__main__":
-    for chosen in [Path(name) for name in sys.argv[1:]] or notebooks():
-        print(chosen)
-        refresh(chosen)
+    main(sys.argv[1:])

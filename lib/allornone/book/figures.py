@@ -10,7 +10,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 from IPython.display import display
 from matplotlib.axes import Axes
+from matplotlib.category import StrCategoryLocator
 from matplotlib.figure import Figure
+from matplotlib.ticker import FixedLocator
 
 from ..plots import png
 from .text import add_caption
@@ -28,7 +30,7 @@ def _numbers(ax: Axes) -> Iterator[Any]:
     points += [
         patch.get_patch_transform().transform(patch.get_path().vertices) for patch in ax.patches
     ]
-    points += [[text.get_position()] for text in ax.texts]
+    points += [[text.get_position(), getattr(text, "xy", (0, 0))] for text in ax.texts]
     for collection in ax.collections:
         points += [collection.get_offsets(), *(path.vertices for path in collection.get_paths())]
         yield getattr(collection, "get_sizes", list)()
@@ -53,6 +55,9 @@ def fingerprint(figure: Figure) -> str:
         texts = [*ax.texts, *figure.texts, *(text for box in legends for text in box.texts)]
         titles = [ax.xaxis.get_label_text(), ax.yaxis.get_label_text()]
         titles += [ax.get_title(side) for side in ("left", "center")]  # type: ignore[attr-defined]
+        for axis in (ax.xaxis, ax.yaxis):
+            if isinstance(axis.get_major_locator(), FixedLocator | StrCategoryLocator):
+                texts += axis.get_ticklabels()  # chosen by the author, unlike automatic ticks
         digest.update("\n".join(titles + [text.get_text() for text in texts]).encode())
     return digest.hexdigest()[:12]
 

@@ -1,0 +1,33 @@
+format: jb-book
+root: book/welcome
+parts:
+  - caption: I. Bower & Theios
+    chapters:
+      - file: book/bower_theios/averages
+      - file: book/bower_theios/model
+      - file: book/bower_theios/predictions
+      - file: book/bower_theios/estimation
+      - file: book/bower_theios/eyelid
+      - file: book/bower_theios/response_shift
+      - file: book/bower_theios/escape
+      - file: book/bower_theios/rivals
+  - caption: II. Vandierendonck
+    chapters:
+      - file: book/vandierendonck/six_tests
+      - file: book/vandierendonck/monte_carlo
+      - file: book/vandierendonck/unsaid
+  - caption: III. Beyond the papers
+    chapters:
+      - file: book/beyond/likelihood
+      - file: book/beyond/better_test
+      - file: book/beyond/real_data
+      - file: book/beyond/your_data
+  - caption: Appendices
+    chapters:
+      - file: book/appendices/scorecard
+      - file: book/appendices/ledger
+      - file: book/appendices/teaching
+      - file: book/appendices/glossary
+      - file: book/appendices/reference
+      - file: book/appendices/speed
+      - file: book/appendices/bibliography

@@ -1,0 +1,14 @@
+"""The book's Sphinx extension. Chapters are plain notebooks; this fits them to site and PDF."""
+
+from typing import Any
+
+from sphinx.application import Sphinx
+
+from . import notebooks, outputs, reference, theme
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    """Connect every part."""
+    for part in (notebooks, outputs, reference, theme):
+        part.setup(app)
+    return {"parallel_read_safe": True}

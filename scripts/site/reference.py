@@ -1,0 +1,30 @@
+"""The ``command-help`` directive, which shows what ``allornone COMMAND --help`` prints."""
+
+from contextlib import redirect_stdout, suppress
+from io import StringIO
+from os import environ
+from unittest.mock import patch
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective
+
+
+class CommandHelp(SphinxDirective):
+    """Takes the name of a subcommand, or nothing for the top level."""
+
+    optional_arguments = 1
+
+    def run(self) -> list[nodes.Node]:
+        """Capture the help text."""
+        from allornone.cli import build_parser
+
+        text = StringIO()
+        with redirect_stdout(text), suppress(SystemExit), patch.dict(environ, COLUMNS="80"):
+            build_parser().parse_args([*self.arguments, "--help"])
+        return [nodes.literal_block(text.getvalue(), text.getvalue(), language="text")]
+
+
+def setup(app: Sphinx) -> None:
+    """Register the directive."""
+    app.add_directive("command-help", CommandHelp)
