@@ -1,0 +1,155 @@
+"""The built site, in Chromium: `make test-site`. Set CHROMIUM to use another build of it."""
+
+import os
+import shutil
+from functools import cache, partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect, sync_playwright
+
+from scripts.chapters import ROOT
+
+SITE = Path(os.environ.get("SITE", ROOT / "_build" / "html"))
+AXE = Path(__file__).parent / "node_modules" / "axe-core" / "axe.min.js"
+PAGES = sorted(path.relative_to(SITE).as_posix() for path in (SITE / "book").rglob("*.html"))
+VIEWS = {
+    "desktop": {"viewport": {"width": 1280, "height": 900}, "color_scheme": "light"},
+    "dark phone": {"viewport": {"width": 375, "height": 740}, "color_scheme": "dark"},
+}
+PROSE = """() => {
+  const copy = document.querySelector('article').cloneNode(true);
+  copy.querySelectorAll('pre, code, mjx-container, .sig').forEach(node => node.remove());
+  return copy.textContent;
+}"""
+
+
+@cache
+def parsed(path):
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+@cache
+def anchors(path):
+    return {tag["id"] for tag in parsed(path).select("[id]")}
+
+
+@pytest.fixture(scope="module")
+def address():
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *args):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=SITE)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+    assert program, "install Chromium, or name its program in the CHROMIUM variable"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def visit(browser, address):
+    """Opens a page. Any console error, or any request to another host, fails the test."""
+    problems, pages = [], []
+
+    def refuse(route):
+        problems.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    def open_page(name, view="desktop"):
+        page = browser.new_page(**VIEWS[view])
+        pages.append(page)
+        page.route(lambda url: not url.startswith(address), refuse)
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on(
+            "console", lambda m: m.type == "error" and problems.append(f"{m.text} {m.location}")
+        )
+        page.goto(address + name)
+        page.evaluate("async () => { await window.MathJax?.startup?.promise }")
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert problems == []
+
+
+def test_every_chapter_was_built():
+    sources = [p for p in (ROOT / "book").glob("**/[!.]*") if p.suffix in (".ipynb", ".md")]
+    sources = [p for p in sources if ".ipynb_checkpoints" not in p.parts]
+    assert sorted(p.relative_to(ROOT).with_suffix(".html").as_posix() for p in sources) == PAGES
+
+
+@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("name", PAGES)
+def test_page_renders_and_is_accessible(visit, name, view):
+    page = visit(name, view)
+    page.evaluate("document.querySelectorAll('details.solution').forEach(d => d.open = true)")
+    assert page.locator("article .math:not(:has(mjx-container)), mjx-merror").count() == 0
+    assert page.locator("mjx-mtext[style*='red']").count() == 0, "an unknown TeX command"
+    prose = page.evaluate(PROSE)
+    assert [mark for mark in ("$", "\\(", "\\frac", "**", "](", "| --") if mark in prose] == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "page too wide"
+
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run('article', {resultTypes: ['violations']})")["violations"]
+    serious = [v for v in found if v["impact"] in ("serious", "critical")]
+    assert [
+        (v["id"], v["nodes"][0]["html"], v["nodes"][0]["failureSummary"]) for v in serious
+    ] == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_somewhere(name):
+    broken = []
+    for link in parsed(SITE / name).select("a[href]"):
+        url = urlsplit(link["href"])
+        if url.scheme:
+            continue
+        target = ((SITE / name).parent / unquote(url.path)).resolve() if url.path else SITE / name
+        if not target.exists() or (url.fragment and unquote(url.fragment) not in anchors(target)):
+            broken.append(link["href"])
+    assert broken == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_images_are_described(name):
+    images = parsed(SITE / name).select("article img")
+    assert [image["src"][:80] for image in images if len(image.get("alt", "").split()) < 8] == []
+
+
+@pytest.mark.parametrize("name", [n for n in PAGES if parsed(SITE / n).select(".slider")])
+def test_sliders_move_by_keyboard_and_mouse(visit, name):
+    for slider in visit(name).locator(".slider").all():
+        control, frame = slider.locator("input"), slider.locator("img:visible")
+        control.press("Home")
+        first = frame.get_attribute("src")
+        control.press("ArrowRight")
+        second = frame.get_attribute("src")
+        assert second != first
+        control.click(position={"x": control.bounding_box()["width"] - 2, "y": 10})
+        assert frame.get_attribute("src") not in (first, second)
+        expect(slider.locator("output")).to_have_text(frame.get_attribute("data-value"))
+
+
+def test_search_finds_a_chapter(visit):
+    results = visit("search.html?q=eyelid").locator("#search-results")
+    expect(results.get_by_role("link", name="Eyelid conditioning").first).to_be_visible()
+
+
+def test_the_front_door_leads_to_the_welcome_page(visit):
+    page = visit("book/welcome.html")
+    page.goto(page.url.replace("book/welcome.html", ""))
+    page.wait_for_url("**/book/welcome.html")
+    expect(page.locator("article h1")).to_contain_text("All or None")
