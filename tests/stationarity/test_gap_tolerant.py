@@ -2,6 +2,7 @@
 
 import tracemalloc
 from functools import partial
+from unittest.mock import patch
 
 import allornone as aon
 import numpy as np
@@ -38,9 +39,11 @@ def rejections(simulate, subjects, datasets, window="presolution"):
 def test_statistic_matches_a_plain_loop(lapse):
     rng = np.random.default_rng(0)
     rows = [(rng.random(rng.integers(1, 80)) < rng.random()).tolist() for _ in range(60)]
-    terms = np.array([term for row in rows for term in plain_terms(row, lapse)])
+    by_learner = [plain_terms(row, lapse) for row in rows]
+    terms = np.concatenate(by_learner)
+    allowance = 1 + sum(any(np.abs(own) > 1e-12) for own in by_learner) / 400
     result = tolerant_test(aon.Protocols.from_errors(rows), lapse=lapse)
-    assert result.statistic == pytest.approx(terms.sum() / np.sqrt(terms @ terms))
+    assert result.statistic == pytest.approx(terms.sum() / np.sqrt(terms @ terms * allowance))
 
 
 @pytest.mark.parametrize("criterion", [4, None])
@@ -69,12 +72,18 @@ def test_false_alarm_targets(lapse, subjects, most):
 
 def test_hit_target():
     model = aon.Linear(alpha=0.95, q1=0.5)
-    assert rejections(partial(model.simulate, **CRITERION), 20, 800) >= 0.75
+    assert rejections(partial(model.simulate, **CRITERION), 20, 2000) >= 0.75
 
 
-def seventeen_of_twenty(data):
-    ends = [np.convolve(row, np.ones(20), "valid") <= 3 for row in data]
-    return data.between(0, [np.append(met, True).argmax() + 20 for met in ends])
+def stop_at(correct, out_of, data):
+    ends = [np.convolve(row, np.ones(out_of), "valid") <= out_of - correct for row in data]
+    return data.between(0, [np.append(met, True).argmax() + out_of for met in ends])
+
+
+def drift(data, window="presolution"):
+    """The statistic without its allowance for bias, which would hide a drift."""
+    with patch("allornone.stationarity.gap_tolerant._BIAS", 0):
+        return aon.stationarity_test(data, window=window).statistic
 
 
 def one_element(count=10_000, *, guess=0.5, c=0.1, **training):
@@ -92,7 +101,7 @@ CONFIRMATION = {
     "criterion 5": partial(one_element, criterion=5),
     "criterion 20": partial(one_element, criterion=20),
     "criterion 32": partial(one_element, criterion=32),
-    "17 of 20": lambda: seventeen_of_twenty(one_element(max_trials=100)),
+    "17 of 20": lambda: stop_at(17, 20, one_element(max_trials=100)),
     "guess .25": partial(one_element, guess=0.25, **CRITERION),
     "guess .75": partial(one_element, guess=0.75, **CRITERION),
     "never learn": partial(one_element, c=0, max_trials=60),
@@ -103,14 +112,20 @@ CONFIRMATION = {
 @pytest.mark.parametrize("name", CONFIRMATION)
 def test_no_drift_in_ten_thousand_subjects(name):
     """A bias that lifted false alarms to .10 at n = 100 would give z = 3.6 here."""
-    assert aon.stationarity_test(CONFIRMATION[name]()).statistic < 2.5
+    assert drift(CONFIRMATION[name]()) < 2.5
 
 
 @pytest.mark.parametrize("criterion", [3, 5, 10, None])
 def test_no_drift_in_the_intermediate_window(criterion):
     model = aon.ThreeState(p=0.7, c=0.4, s=0.03, eps=0.05, lapse=0.05)
     data = model.simulate(20_000, criterion=criterion, max_trials=60, rng=0)
-    assert abs(aon.stationarity_test(data, window="intermediate").statistic) < 3
+    assert abs(drift(data, "intermediate")) < 3
+
+
+def test_a_lax_criterion_is_no_evidence_however_many_meet_it():
+    data = stop_at(8, 10, one_element(20_000, c=0.025, max_trials=100))
+    assert drift(data) > 4
+    assert aon.stationarity_test(data).pvalue > 0.05
 
 
 def test_false_alarms_with_five_subjects():

@@ -12,6 +12,10 @@ whatever came before, and however training stops. So the term has mean 0 either 
 need know which. Rarer lapses give negative credit to gaps that tend to be long, which only makes
 the test cautious. At rate :math:`\lambda` the terms are also uncorrelated, so the sum of their
 squares estimates the variance of their sum.
+
+A criterion that guessing can meet, such as 8 correct out of 10, leaves the gaps not quite
+exchangeable. The bias is slight, but many learners would add it up. So the variance includes an
+allowance for a bias that all the learners share.
 """
 
 import numpy as np
@@ -24,6 +28,7 @@ from .gaps import GapResult, conclude, find_gaps
 _METHOD = "lapse-tolerant"
 _RUN = 10  # trials after this many successes in a row would add more lapses than evidence
 _PEAK = 10  # the gap that weighs most; later ones fade, so that non-learners cannot swamp the rest
+_BIAS = 0.05  # the shared bias allowed for, in standard deviations of one learner's sum
 _FEWEST_TERMS = 5  # with fewer, even a unanimous vote is no rarer than .05
 
 
@@ -67,7 +72,8 @@ def tolerant_test(
     wait = np.where(again, np.roll(size, -1) + 1, (data.lengths - data.last_error)[sequence])
     terms = growth * (again - lapse * wait) * place / (place + _PEAK) ** 2
 
-    terms = terms[(np.abs(growth) > 1e-6) & (terms != 0) & (gaps.running_total(barred) == 0)]
+    counts = (np.abs(growth) > 1e-6) & (terms != 0) & (gaps.running_total(barred) == 0)
+    terms, learners = terms[counts], np.count_nonzero(np.bincount(sequence[counts]))
     if terms.size < _FEWEST_TERMS:
         return GapResult.undefined(
             _METHOD,
@@ -75,6 +81,6 @@ def tolerant_test(
             f"learner's earlier ones, and the {window} window has {terms.size} before a run of "
             f"{_RUN} successes",
         )
-    z = float(terms.sum() / np.sqrt(terms @ terms))
+    z = float(terms.sum() / np.sqrt(terms @ terms * (1 + learners * _BIAS**2)))
     pvalue = float(scipy.special.ndtr(-z))
     return GapResult(_METHOD, z, pvalue, conclusion=conclude(pvalue, data, window, lapse))
