@@ -1,9 +1,10 @@
 from functools import partial
 
-import allornone as aon
 import pandas as pd
 import pytest
 from scipy import stats
+
+import allornone as aon
 
 GRADUAL, SUDDEN = aon.Linear(alpha=0.95, q1=0.5), aon.OneElement(c=0.05, guess=0.5, lapse=0.05)
 plan = partial(aon.power, GRADUAL, SUDDEN, criterion=10, datasets=80, rng=0)

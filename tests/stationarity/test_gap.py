@@ -4,13 +4,14 @@ from collections import defaultdict
 from functools import partial
 from itertools import pairwise, permutations, product
 
-import allornone as aon
 import numpy as np
 import pytest
+from scipy import stats
+
+import allornone as aon
 from allornone import study
 from allornone.replication.vandierendonck import design
 from allornone.stationarity import find_gaps
-from scipy import stats
 
 gap = partial(aon.stationarity_test, method="gap")
 
