@@ -59,7 +59,8 @@ def _batch(
     generators = {name: np.random.default_rng([*seed, 2]) for name in tests}
     rows = []
     for start in range(0, len(everyone), n):
-        data, row = everyone[start : start + n], {}
+        data = everyone[start : start + n]
+        row: dict[str, float] = {}
         for name, test in tests.items():
             found = test(data, rng=generators[name])
             results = found if isinstance(found, Mapping) else {name: found}

@@ -17,18 +17,19 @@ from ... import study
 from ..._checks import Rng, one_of
 from ...models import Linear, Model, OneElement
 from ...protocols import Protocols
+from ..printed import value
 
 GRADUAL, ALL_OR_NONE = MODELS = ("gradual", "all-or-none")
-SIZES = (5, 20)
+SMALL, LARGE = SIZES = (int(value("design.n_small")), int(value("design.n_large")))
 GROUPS = ("HEF", "HES", "HOF", "HOS")
-BLOCKS = (1, 5)
+BLOCKS = (int(value("design.block_small")), int(value("design.block_large")))
 INDEX = ["model", "n", "cell"]
 
-ERROR_RATE = 0.5
-LEARNING_RATES = {"F": 0.05, "S": 0.025}
-SPREAD = 0.001
-DATASETS = 40
-RESAMPLES = 500
+ERROR_RATE = value("design.q")
+LEARNING_RATES = {"F": value("design.c_fast"), "S": value("design.c_slow")}
+SPREAD = value("design.spread")
+DATASETS = int(value("design.datasets"))
+RESAMPLES = int(value("design.resamples"))
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,13 @@ The paper gives neither its significance levels nor the form of its χ² statist
 because they fit his Tables 1 and 2, so they are inferred and not printed.
 """
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import scipy
 
+from ... import study
 from ..._checks import Array, Rng
 from ...protocols import Protocols
 from ...stationarity import TestResult
@@ -30,20 +33,27 @@ LEVELS = pd.Series(
 )
 #: Short headings for those columns.
 HEADINGS = dict(zip(LEVELS.index, ["r", "Tukey", "Spearman", "t", "χ² bl", "χ² tp"], strict=True))
+SEED = 1
+#: Data sets in each cell of the rerun that the ledger judges the printed counts against.
+REFERENCE_DATASETS = 200
+
+
+def uniform_test(method: str, counts: Array) -> TestResult:
+    """The χ² test that error counts are equal. Ignoring the successes makes it too small."""
+    if not counts.any():
+        return TestResult.undefined(method, "the trials compared hold no errors")
+    statistic, df = np.sum((counts - counts.mean()) ** 2) / counts.mean(), len(counts) - 1
+    return TestResult(method, statistic, scipy.special.chdtrc(df, statistic), df=df)
 
 
 def error_counts_test(blocks: Blocks) -> TestResult:
-    """Test whether the halves' error counts (Eq. 1) are uniform, ignoring the successes.
+    """Compare the errors in the early and late halves of the blocks, pooled as in Eq. 1.
 
     A short block counts as a whole one at its own error rate, and a middle block is left out.
     """
     side = 1 + np.sign(2 * blocks.place + 1 - blocks.counts[blocks.sequence])
     scores = blocks.errors / blocks.trials * blocks.trials.max(initial=1)
-    late, _, early = np.bincount(side, scores, minlength=3)
-    if early + late == 0:
-        return TestResult.undefined("chi2-partition", "neither half has an error")
-    statistic = (early - late) ** 2 / (early + late)
-    return TestResult("chi2-partition", statistic, scipy.special.chdtrc(1, statistic), df=1)
+    return uniform_test("chi2-partition", np.bincount(side, scores, minlength=3)[::2])
 
 
 def bootstrap_run(blocks: Blocks, resamples: int, rng: Rng) -> dict[str, Array]:
@@ -60,11 +70,23 @@ def percentile_test(correlation: str, sample: Array) -> TestResult:
     return TestResult(f"bootstrap-{correlation}", sample.mean(), percentile_p(sample))
 
 
+def judge(blocks: Blocks, bootstrap: dict[str, Array]) -> dict[str, TestResult]:
+    """The six results by name, given the bootstrap run."""
+    results = [percentile_test(*run) for run in bootstrap.items()]
+    results += [t_test(blocks, two_sided=True), backward_test(blocks), error_counts_test(blocks)]
+    return {result.method: result for result in results}
+
+
 def six_tests(
     data: Protocols, *, block: int = 1, resamples: int = design.RESAMPLES, rng: Rng = None
 ) -> dict[str, TestResult]:
     """All six tests on one data set, by name. Compare their *P* values with :data:`LEVELS`."""
     blocks = backward_blocks(data, "presolution", block)
-    results = [percentile_test(*run) for run in bootstrap_run(blocks, resamples, rng).items()]
-    results += [t_test(blocks, two_sided=True), backward_test(blocks), error_counts_test(blocks)]
-    return {result.method: result for result in results}
+    return judge(blocks, bootstrap_run(blocks, resamples, rng))
+
+
+@cache
+def reference_rates() -> pd.DataFrame:
+    """Each test's rejection rate by model, ``n`` and cell, in the ledger's rerun."""
+    pvalues = design.run({"six": six_tests}, datasets=REFERENCE_DATASETS, rng=SEED)
+    return study.rejection_rates(pvalues, LEVELS)
