@@ -2,9 +2,10 @@ from dataclasses import replace
 from functools import reduce
 from itertools import product
 
-import allornone as aon
 import numpy as np
 import pytest
+
+import allornone as aon
 from allornone.derivations import identifiability as ident
 from allornone.derivations.typeset import Equation
 

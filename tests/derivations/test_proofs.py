@@ -1,13 +1,14 @@
 from dataclasses import replace
 
-import allornone as aon
 import numpy as np
 import pytest
+from sympy import Sum, Symbol, sqrt
+
+import allornone as aon
 from allornone.derivations import EQUATIONS, proved, value
 from allornone.derivations import notation as x
 from allornone.derivations.chain import TRANSITIONS
 from allornone.derivations.typeset import Equation, Line
-from sympy import Sum, Symbol, sqrt
 
 TRUE = [name for name in EQUATIONS if name != "footnote"]
 SWAPS = {x.p: x.q, x.q: x.p, x.s: x.eps, x.eps: x.s, x.c: x.s, x.theta: x.s, x.alpha: x.beta}

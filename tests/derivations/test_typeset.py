@@ -1,12 +1,13 @@
 import re
 
 import pytest
+from sympy import Function, Rational, Sum, Symbol, evaluate, oo
+from sympy.parsing.sympy_parser import parse_expr
+
 from allornone.derivations import EQUATIONS
 from allornone.derivations.identifiability import TWIN
 from allornone.derivations.notation import c, k, p, q, s, theta
 from allornone.derivations.typeset import Equation, Line, latex
-from sympy import Function, Rational, Sum, Symbol, evaluate, oo
-from sympy.parsing.sympy_parser import parse_expr
 
 GROUP = r"\{([^{}]*)\}"
 

@@ -126,6 +126,7 @@ SEQUENCES: dict[Any, Callable[..., Product]] = {
     x.q_: _state("0E"),
     x.Pr_stay_0: _visits("0"),
     x.Pr_stay_p: _visits("SE"),
+    x.Pr_stay: _visits("0SE"),
     x.Pr_t0: _visits("0"),
     x.Pr_t1: _visits("E"),
     x.Pr_T: _visits("0E"),

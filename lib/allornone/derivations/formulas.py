@@ -3,7 +3,7 @@
 from sympy import Sum, evaluate, oo
 
 from . import notation as x
-from .notation import alpha, b, c, eps, f, g, i, j, k, n, p, q, s, theta, u, w_0, w_E, w_S
+from .notation import alpha, b, beta, c, eps, f, g, i, j, k, n, p, q, s, theta, u, w_0, w_E, w_S
 from .typeset import Equation, Line
 
 with evaluate(False):
@@ -115,16 +115,22 @@ with evaluate(False):
         ),
         27: Line(x.s_hat, q / p * (1 / (x.T_bar - 1 / c) - eps)),
     }
-    _UNNUMBERED = {
+    #: What the first two sections say without a number.
+    IN_PASSING = {
         "stay_0": Line(x.Pr_stay_0(n), c * (1 - c) ** (n - 1)),
         "stay_p": Line(x.Pr_stay_p(n), theta * (1 - theta) ** (n - 1)),
+        "stay": Line(x.Pr_stay(n), Sum(x.Pr_stay_0(i) * x.Pr_stay_p(n - i), (i, 1, n - 1))),
+        "t_0": Line(x.Pr_t0(k), x.Pr_stay_0(k)),
+        "theta": Line(x.Pr_stay_p(1), p * s + q * eps),
         "w_0": Line(w_0(n), (1 - c) ** (n - 1)),
         "w_S": Line(w_S(n), p / q * w_E(n)),
         "q_n": Line(x.q_(n), w_0(n) + w_E(n)),
+        "decay": Line(x.E_J(k), q / p * g(1) * (beta / (1 - alpha)) ** k),
+        "J_total": Line(x.E_T, x.E_J0 + Sum(x.E_J(k), (k, 1, oo))),
         "r_j": Line(x.r(j), u(j) - 2 * u(j + 1) + u(j + 2)),
-        "R": Line(x.R, u(1) - u(2)),
-        "footnote": Line(x.p_between, p * (1 - s) * (1 - theta)),
+        "R": Line(x.R, Sum(x.r(j), (j, 1, oo)), also=u(1) - u(2)),
     }
+    _FOOTNOTE = {"footnote": Line(x.p_between, p * (1 - s) * (1 - theta))}
     _OURS = {
         "footnote_corrected": Line(x.p_between, p * (1 - s) / (1 - theta)),
         "bias": Line(x.p_between - p, p * q * (eps - s) / (1 - theta)),
@@ -138,8 +144,8 @@ with evaluate(False):
         ),
     }
 
-#: Eqs 1-27 by number, and by name the paper's unnumbered formulas and four of our own.
+#: Eqs 1-27 by number, and by name what the paper says in passing and four results of our own.
 EQUATIONS: dict[int | str, Equation] = {
     number: Equation(*(lines if isinstance(lines, list) else [lines]), number=number)
     for number, lines in _NUMBERED.items()
-} | {name: Equation(line) for name, line in (_UNNUMBERED | _OURS).items()}
+} | {name: Equation(line) for name, line in (IN_PASSING | _FOOTNOTE | _OURS).items()}

@@ -18,8 +18,10 @@ w_0, w_S, w_E, q_ = map(Function, ["w_{0,@}", "w_{S,@}", "w_{E,@}", "q_{@}"])
 g, u, r, c_, d_ = (Function(f"{letter}_{{@}}") for letter in "gurcd")
 f, b, R = symbols("f b R")
 
-Pr_J0, Pr_last, Pr_T, Pr_t0, Pr_t1, Pr_stay_0, Pr_stay_p = (
-    Function(rf"\Pr\{{{name} = @\}}") for name in ["J_0", "n'", "T", "t_0", "t_1", "n_0", "n_p"]
+# The paper has no names for the trials spent in state 0 and state p; we call them n_0 and n_p.
+Pr_J0, Pr_last, Pr_T, Pr_t0, Pr_t1, Pr_stay_0, Pr_stay_p, Pr_stay = (
+    Function(rf"\Pr\{{{name} = @\}}")
+    for name in ["J_0", "n'", "T", "t_0", "t_1", "n_0", "n_p", "n_0 + n_p"]
 )
 Pr_J, Pr_J_zero = Function(r"\Pr\{J_{@} = @\}"), Function(r"\Pr\{J_{@} = 0\}")
 Pr_t1_zero = Symbol(r"\Pr\{t_1 = 0\}")

@@ -23,7 +23,7 @@ _FLAT = (FIELD.one,) * len(INDICES)
 # The closed forms that other equations build on. Each is proved against the chain in its turn.
 _SOLVED = {
     line.left.func: line
-    for name in ("w_0", 3, "w_S", 9, 16, 21)
+    for name in ("stay_0", "stay_p", "w_0", 3, "w_S", 9, 11, 16, 21, "r_j")
     for line in EQUATIONS[name].lines
     if line.left.args
 }
