@@ -1,6 +1,7 @@
 """Is learning gradual, or all-or-none? Models, estimators and tests for sequences of errors."""
 
 from . import datasets
+from .analysis import Analysis, analyze
 from .estimators import Fit, compare, fit
 from .models import Linear, OneElement, ThreeState, TwoOperator
 from .planning import PowerCurve, power
@@ -17,6 +18,7 @@ from .statistics import (
 )
 
 __all__ = [
+    "Analysis",
     "Fit",
     "Linear",
     "OneElement",
@@ -25,6 +27,7 @@ __all__ = [
     "TestResult",
     "ThreeState",
     "TwoOperator",
+    "analyze",
     "backward_curve",
     "compare",
     "datasets",
