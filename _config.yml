@@ -66,4 +66,5 @@ sphinx:
       extraclassoptions: openany,oneside
       fncychap: ""
       printindex: ""
+      tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
       preamble: \usepackage{book}

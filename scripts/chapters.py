@@ -1,6 +1,7 @@
 """Where the notebooks are, what their cell tags mean, and how they are executed."""
 
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -34,12 +35,11 @@ def tags(cell: NotebookNode) -> set[str]:
     return set(cell.metadata.get("tags", []))
 
 
-def execute(path: Path, *, record_timing: bool = False) -> NotebookNode:
+def execute(path: Path) -> NotebookNode:
     """Run a notebook in an empty folder, as a reader who had downloaded it alone would."""
     with TemporaryDirectory() as folder:
         client = NotebookClient(
             read(path),
-            record_timing=record_timing,
             coalesce_streams=True,
             resources={"metadata": {"path": folder}},
             extra_arguments=["--log-level=ERROR"],
@@ -54,3 +54,11 @@ def execute_all(paths: Iterable[Path]) -> Iterator[tuple[Path, NotebookNode]]:
     """Run notebooks side by side, one on each core, and yield each as it finishes."""
     jobs = (delayed(lambda path: (path, execute(path)))(path) for path in paths)
     return Parallel(n_jobs=-1, batch_size=1, return_as="generator_unordered")(jobs)
+
+
+def cell_seconds(notebook: NotebookNode) -> list[float]:
+    """How long each code cell of a freshly executed notebook took."""
+    stamps = [cell.metadata.execution for cell in notebook.cells if cell.cell_type == "code"]
+    spans = [(times["iopub.execute_input"], times["shell.execute_reply"]) for times in stamps]
+    parse = datetime.fromisoformat
+    return [(parse(end) - parse(start)).total_seconds() for start, end in spans]

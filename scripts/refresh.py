@@ -12,11 +12,12 @@ from .chapters import HIDDEN, REAL_DATA, execute_all, notebooks, tags
 
 
 def store(path: Path, notebook: NotebookNode) -> None:
-    """Save an executed notebook, with no version numbers in it and its hidden cells folded."""
+    """Save an executed notebook, with no timings or versions in it and its hidden cells folded."""
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     for cell in notebook.cells:
         # The site reads tags; JupyterLab folds a cell by its own metadata.
         cell.metadata.pop("jupyter", None)
+        cell.metadata.pop("execution", None)
         if tags(cell) & HIDDEN:
             cell.metadata.jupyter = {"source_hidden": True}
         if "solution" in tags(cell) and cell.cell_type == "code":

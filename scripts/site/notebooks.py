@@ -14,7 +14,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util.logging import getLogger
 
-from ..chapters import REAL_DATA, execute_all, tags
+from ..chapters import REAL_DATA, cell_seconds, execute_all, tags
 
 _executed: dict[Path, NotebookNode] = {}
 
@@ -25,7 +25,9 @@ def _execute(app: Sphinx, env: BuildEnvironment, names: list[str]) -> None:
     paths = [Path(env.doc2path(name)) for name in sorted(names, reverse=True)]
     chapters = [path for path in paths if path.suffix == ".ipynb" and path != REAL_DATA]
     for path, notebook in execute_all(chapters):
-        getLogger(__name__).info("executed %s", path.name)
+        seconds = cell_seconds(notebook)
+        timing = f"{sum(seconds):.1f} s, slowest cell {max(seconds):.1f} s"
+        getLogger(__name__).info("executed %s in %s", path.name, timing)
         _executed[path] = notebook
 
 

@@ -143,8 +143,19 @@ def test_sliders_move_by_keyboard_and_mouse(visit, name):
         expect(slider.locator("output")).to_have_text(frame.get_attribute("data-value"))
 
 
-def test_search_finds_a_chapter(visit):
-    results = visit("search.html?q=eyelid").locator("#search-results")
+def test_the_phone_menu_opens(visit):
+    page = visit("book/welcome.html", "dark phone")
+    page.locator("button.primary-toggle:visible").first.click()
+    expect(page.locator("nav.bd-links a", has_text="Why the average")).to_be_in_viewport()
+
+
+def test_the_search_button_opens_a_search(visit):
+    page = visit("book/welcome.html")
+    page.locator("button.search-button__button:visible").first.click()
+    page.keyboard.type("eyelid")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/search.html?q=eyelid")
+    results = page.locator("#search-results")
     expect(results.get_by_role("link", name="Eyelid conditioning").first).to_be_visible()
 
 
