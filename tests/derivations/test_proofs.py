@@ -129,6 +129,12 @@ def test_the_hidden_quantities_follow_from_the_librarys_operators(model):
         assert value(EQUATIONS[name], model, **where) == pytest.approx(expected, abs=1e-9), name
 
 
+def test_a_limit_far_out_in_the_tail_keeps_its_digits():
+    model = MODELS["b = c"]
+    far = value(EQUATIONS[18], model, k=1000)
+    assert far == pytest.approx(model.distribution("T", 1000)[1000], rel=1e-9, abs=0)
+
+
 def test_the_matrix_of_the_proofs_is_the_librarys_chain():
     model = MODELS["ordinary"]
     numbers = dict(zip((x.p, x.c, x.s, x.eps), model.parameters.values(), strict=False))
@@ -153,7 +159,8 @@ def test_the_corrected_footnote_is_what_simulation_gives():
         (19, aon.ThreeState(0.5, 0.5, 0.1, 0.1, guess=0.2), {}, "Fig. 2's model"),
         (5, MODELS["ordinary"], {}, "a value for each index"),
         (5, MODELS["ordinary"], {"k": 0}, "at least 1"),
-        (5, MODELS["ordinary"], {"m": 1}, "an index must be one of"),
+        (5, MODELS["ordinary"], {"k": 1, "m": 1}, "no others"),
+        ("footnote_corrected", aon.ThreeState(0.5, 0.5, 1, 1), {}, "no single limit"),
     ],
 )
 def test_a_value_that_does_not_exist_is_refused(name, model, where, message):

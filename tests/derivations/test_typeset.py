@@ -51,5 +51,6 @@ def test_terms_keep_their_order_and_fractions_their_place():
 def test_a_display_breaks_where_asked_and_carries_its_number():
     with evaluate(False):
         line = Line(q, p + c - s, also=theta, when="k > 1", breaks=(2,))
-    assert line.rows() == ["q = p + c", r"\quad {}- s = \theta\quad (k > 1)"]
+    assert line.rows() == [r"q = p + c \ \text{ for } k > 1", r"\quad {}- s = \theta"]
+    assert EQUATIONS[3].lines[0].rows()[1].startswith(r"\quad {}\times \left[")
     assert str(Equation(Line(q, p), number=7)) == "$$\nq = p \\tag{7}\n$$"

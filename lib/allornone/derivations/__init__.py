@@ -5,6 +5,7 @@ transition matrix. ``proofs`` compares the two. The library's predictions use ne
 """
 
 from .formulas import EQUATIONS
-from .proofs import proved, value
+from .proofs import proved
+from .values import value
 
 __all__ = ["EQUATIONS", "proved", "value"]

@@ -22,7 +22,7 @@ with evaluate(False):
             breaks=(1, 2),
         ),
         3: Line(
-            w_E(n), q * c / (theta - c) * ((1 - c) ** (n - 1) - (1 - theta) ** (n - 1)), breaks=(0,)
+            w_E(n), q * c / (theta - c) * ((1 - c) ** (n - 1) - (1 - theta) ** (n - 1)), breaks=(1,)
         ),
         4: Line(
             x.Pr_J0(k),
@@ -34,7 +34,7 @@ with evaluate(False):
             x.Pr_J0(k),
             c * p * (1 - c) ** (k - 1)
             + c * q * (1 - alpha) / (alpha - (1 - c)) * (alpha ** (k - 1) - (1 - c) ** (k - 1)),
-            breaks=(1,),
+            breaks=(1, 2),
         ),
         6: Line(x.E_J0, 1 / c + q / (p + q * eps)),
         7: Line(g(1), p * Sum(alpha**i, (i, 0, oo)), also=p / (1 - alpha)),
@@ -44,7 +44,7 @@ with evaluate(False):
             also=g(k - 1) * (1 - s) * g(1),
             breaks=(1,),
         ),
-        9: Line(g(k), 1 / (1 - s) * (g(1) * (1 - s)) ** k, when=r"k \ge 1"),
+        9: Line(g(k), 1 / (1 - s) * (g(1) * (1 - s)) ** k),
         10: [
             Line(x.Pr_J_zero(k), 1 - q * (1 - s) * g(k)),
             Line(
@@ -75,7 +75,7 @@ with evaluate(False):
             x.Pr_T(k),
             c * p * f * (1 - c) ** (k - 1)
             + c * b * (1 - p * f) / (c - b) * ((1 - b) ** (k - 1) - (1 - c) ** (k - 1)),
-            breaks=(1,),
+            breaks=(1, 2),
         ),
         19: Line(x.E_T, 1 / c + q / theta),
         20: Line(
@@ -119,7 +119,9 @@ with evaluate(False):
     IN_PASSING = {
         "stay_0": Line(x.Pr_stay_0(n), c * (1 - c) ** (n - 1)),
         "stay_p": Line(x.Pr_stay_p(n), theta * (1 - theta) ** (n - 1)),
-        "stay": Line(x.Pr_stay(n), Sum(x.Pr_stay_0(i) * x.Pr_stay_p(n - i), (i, 1, n - 1))),
+        "stay": Line(
+            x.Pr_stay(n), Sum(x.Pr_stay_0(i) * x.Pr_stay_p(n - i), (i, 1, n - 1)), breaks=(0,)
+        ),
         "t_0": Line(x.Pr_t0(k), x.Pr_stay_0(k)),
         "theta": Line(x.Pr_stay_p(1), p * s + q * eps),
         "w_0": Line(w_0(n), (1 - c) ** (n - 1)),

@@ -9,15 +9,9 @@ of polynomials make a proof by induction. A second index gets a second induction
 The results hold wherever learning is certain to finish and no denominator is zero.
 """
 
-from dataclasses import astuple
-
-from sympy import Rational
-
-from .._checks import one_of, whole_number
-from ..models import ThreeState
-from .chain import FIELD, SEQUENCES, Product, Repeat, number
+from .chain import SEQUENCES, Product, Repeat, number
 from .notation import INDICES
-from .series import Series, constant, flat, series, substitute
+from .series import Series, flat, series, substitute
 from .typeset import Equation
 
 
@@ -52,24 +46,3 @@ def proved(equation: Equation) -> bool:
         for line in equation.lines
         for form in line.forms
     )
-
-
-def value(equation: Equation, model: ThreeState, *, line: int = 0, **indices: int) -> float:
-    """Evaluate the right-hand side of one line exactly. Where it is 0/0, this is its limit.
-
-    >>> from allornone.derivations import EQUATIONS
-    >>> value(EQUATIONS[3], ThreeState(p=0.5, c=0.25, s=0.25, eps=0.25), n=3)
-    0.1875
-    """
-    if model != ThreeState(model.p, model.c, model.s, model.eps):
-        raise ValueError("the equations are for Fig. 2's model: d = 1, no guessing and no lapses")
-    names = {index.name: index for index in INDICES}
-    terms = series(equation.lines[line].right)
-    for name, at in indices.items():
-        terms = substitute(terms, names[one_of("an index", name, names)], whole_number(name, at))
-    ratio = constant(terms)  # in lowest terms, so that a factor such as θ - c has cancelled
-    point = {x: Rational(str(v)) for x, v in zip(FIELD.symbols, astuple(model), strict=False)}
-    top, bottom = (part.as_expr().xreplace(point) for part in (ratio.numer, ratio.denom))
-    if bottom == 0:
-        raise ValueError("the formula has no value here: some learners never finish, or never err")
-    return float(top / bottom)

@@ -77,10 +77,10 @@ def flat(ratio: Ratio) -> Series:
     return _collect([(_FLAT, ratio)])
 
 
-def constant(terms: Series) -> Ratio:
+def _constant(terms: Series) -> Ratio:
     """The ratio of polynomials that a series without indices stands for."""
     if set(terms) - {_FLAT}:
-        raise ValueError("expected a formula that depends on no index, or a value for each index")
+        raise ValueError("cannot decide a formula that divides by, or raises, a geometric term")
     return terms.get(_FLAT, FIELD.zero)
 
 
@@ -93,7 +93,7 @@ def series(formula: Expr) -> Series:
         case Mul():
             return reduce(_times, map(series, formula.args))
         case Pow():
-            return _power(constant(series(formula.base)), formula.exp.doit())
+            return _power(_constant(series(formula.base)), formula.exp.doit())
         case Sum():
             return _sum(series(formula.function), *formula.limits[0].doit())
     if formula in CONSTANTS:

@@ -26,24 +26,25 @@ def _terms(x: Expr) -> list[Expr]:
     return [*_terms(x.args[0]), *x.args[1:]] if x.is_Add else [x]
 
 
-def _product(factors: tuple[Expr, ...]) -> str:
+def _product(factors: tuple[Expr, ...], gap: str = "") -> str:
     if factors[0] == -1:
-        return "-" + _product(factors[1:])
+        return "-" + _product(factors[1:], gap)
     if len(factors) > 1 and _is_reciprocal(factors[-1]):
         top = latex(factors[0]) if len(factors) == 2 else _product(factors[:-1])
         return rf"\frac{{{top}}}{{{latex(factors[-1].base)}}}"
-    return " ".join(_bracket(x) if x.is_Add else latex(x) for x in factors if x != 1)
+    parts = (_bracket(x) if x.is_Add else latex(x) for x in factors if x != 1)
+    return " ".join(gap + part if part.startswith(r"\left[") else part for part in parts)
 
 
 def latex(x: Expr, gap: str = "") -> str:
-    """LaTeX for an expression, with ``gap`` put between the terms of a sum."""
+    """LaTeX for an expression, with ``gap`` at each place where a line could break."""
     match x:
         case Add():
-            first, *rest = map(latex, _terms(x))
+            first, *rest = (latex(term, gap) for term in _terms(x))
             signed = (f"- {term[1:]}" if term[0] == "-" else f"+ {term}" for term in rest)
             return f" {gap}".join([first, *signed])
         case Mul():
-            return _product(x.args)
+            return _product(x.args, gap)
         case Pow() if _is_reciprocal(x):
             return rf"\frac{{1}}{{{latex(x.base)}}}"
         case Pow():
@@ -61,8 +62,8 @@ def latex(x: Expr, gap: str = "") -> str:
 class Line:
     """``left = right``, for the indices that ``when`` describes.
 
-    ``also`` is a second form of ``right``. The line may break before any term of either form, and
-    ``breaks`` says before which, counting from 0, so that it fits a narrow screen.
+    ``also`` is a second form of ``right``. The line may break before any term or square bracket,
+    and ``breaks`` says before which, counting from 0, so that it fits a narrow screen.
     """
 
     left: Expr
@@ -82,9 +83,9 @@ class Line:
         rows = [f"{latex(self.left)} "]
         for place, term in enumerate(text.split(_GAP)):
             if place in self.breaks:
-                rows.append(r"\quad {}")
+                rows.append(r"\quad {}" + (r"\times " if term.startswith(r"\left[") else ""))
             rows[-1] += term
-        rows[-1] += rf"\quad ({self.when})" if self.when else ""
+        rows[0] += rf"\ \text{{ for }} {self.when}" if self.when else ""
         return [row.strip() for row in rows]
 
 
@@ -98,6 +99,7 @@ class Equation:
         rows = [row for line in self.lines for row in line.rows()]
         body = rows[0]
         if len(rows) > 1:
+            rows = [row + r" \vphantom{\Bigg|}" * (r"\frac" in row) for row in rows]  # more room
             # Sphinx puts any display that has a double backslash where a tag is not allowed.
             body = r"\begin{aligned} &" + r" \cr &".join(rows) + r" \end{aligned}"
         tag = "" if self.number is None else rf" \tag{{{self.number}}}"
