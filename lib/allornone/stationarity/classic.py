@@ -3,6 +3,11 @@
 Each takes whole protocols and cuts the window itself: ``"intermediate"`` as in the paper, or
 ``"presolution"`` for learners who start by guessing. They assume that every learner has the same
 error rate in the window, except :func:`half_split`, which compares each learner with themselves.
+
+They also assume that training did not stop at a criterion, which rules out long runs of successes.
+:func:`independence` and :func:`binomial_blocks` detect that: with the eyelid model and a criterion
+of 10, they wrongly reject about 7% of samples of 114 and a quarter of samples of 1,000. They are
+here to reproduce the paper. To test your own data, use ``stationarity_test``.
 """
 
 import numpy as np
@@ -81,8 +86,8 @@ def rank_trend(
     """
     cut = require_protocols(data).window(window)
     outcomes = counts.trend(*_pooled_curve(cut, block, min_expected))
-    reason = f"the curve is constant or has under three points that expect {min_expected:g} of each"
-    return _result("rank-trend", cut, outcomes, f"{reason} score")
+    reason = "the curve is constant, or has fewer than three points once thin ones are merged"
+    return _result("rank-trend", cut, outcomes, reason)
 
 
 def half_changes(cut: Protocols) -> Array:
@@ -93,10 +98,10 @@ def half_changes(cut: Protocols) -> Array:
     >>> half_changes(Protocols.from_errors([[1, 1, 1, 0, 1], [0, 1]])).tolist()
     [1, -1]
     """
-    erred, before = np.flatnonzero(cut.errors), np.searchsorted
     half, ends = cut.lengths // 2, cut.starts + cut.lengths
-    first = before(erred, cut.starts + half) - before(erred, cut.starts)
-    return first - (before(erred, ends) - before(erred, ends - half))
+    edges = [cut.starts, cut.starts + half, ends - half, ends]
+    first, _, second = np.diff(np.searchsorted(np.flatnonzero(cut.errors), edges), axis=0)
+    return first - second
 
 
 def half_split(data: Protocols, *, window: str = "intermediate") -> TestResult:
@@ -206,6 +211,8 @@ def kolmogorov_smirnov(data: Protocols, model: MarkovModel, variable: str) -> Te
     >>> print(kolmogorov_smirnov(Protocols.from_errors([[1, 0]] * 8), OneElement(c=0.5), "T"))
     kolmogorov-smirnov: statistic = 0.5, P = 0.0226
     """
+    if not isinstance(model, MarkovModel):
+        raise TypeError(f"model must be ThreeState or OneElement, not {type(model).__name__}")
     values = scores(data)[one_of("variable", variable, VARIABLES)].to_numpy()
     gap = largest_gap(values[None], model, variable).item()
     return TestResult("kolmogorov-smirnov", gap, float(scipy.stats.kstwo.sf(gap, len(values))))

@@ -1,0 +1,178 @@
+from collections import Counter
+from itertools import pairwise, permutations
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import allornone as aon
+from allornone.stationarity import classic, counts
+
+MODEL = aon.ThreeState(p=0.7, c=0.4, s=0.1, eps=0.05)
+TESTS = [
+    classic.forward_chi2,
+    classic.rank_trend,
+    classic.half_split,
+    classic.vincent_chi2,
+    classic.independence,
+    classic.binomial_blocks,
+]
+
+
+def windows(data, window):
+    """The windows, cut with plain lists."""
+    found = []
+    for row in data.tolist():
+        last = len(row) - 1 - row[::-1].index(1)
+        found.append(row[(row.index(0) + 1 if window == "intermediate" else 0) : last])
+    return found
+
+
+def table_of(groups):
+    return np.array([[group.count(0), group.count(1)] for group in groups])
+
+
+def curve_of(rows, block):
+    starts = range(0, max(map(len, rows)), block)
+    return table_of([[x for row in rows for x in row[i : i + block]] for i in starts])
+
+
+def assert_matches(result, expected):
+    assert (result.statistic, result.pvalue) == pytest.approx(tuple(expected)[:2], abs=1e-10)
+
+
+@pytest.fixture(params=[(seed, w) for seed in range(4) for w in ("intermediate", "presolution")])
+def case(request):
+    seed, window = request.param
+    data = MODEL.simulate(80, criterion=10, rng=seed)
+    return data, window, windows(data, window)
+
+
+@pytest.mark.parametrize("block", [1, 3])
+def test_forward_tests_match_scipy(case, block):
+    data, window, rows = case
+    table, options = curve_of(rows, block), {"window": window, "block": block, "min_expected": 0}
+    assert_matches(classic.forward_chi2(data, **options), stats.chi2_contingency(table))
+    rates = table[:, 0] / table.sum(axis=1)
+    assert_matches(classic.rank_trend(data, **options), stats.spearmanr(range(len(rates)), rates))
+
+
+def test_half_split_matches_scipy(case):
+    data, window, rows = case
+    change = [sum(r[: len(r) // 2]) - sum(r[len(r) - len(r) // 2 :]) for r in rows]
+    up, untied = sum(x > 0 for x in change), np.count_nonzero(change)
+    expected = stats.binomtest(up, untied, alternative="greater").pvalue
+    assert_matches(classic.half_split(data, window=window), (up, expected))
+
+
+def test_vincent_matches_scipy(case):
+    data, window, rows = case
+    parts = [[], [], [], []]
+    for row in rows:
+        n = len(row) // 4
+        kept = row[: 2 * n] + row[len(row) - 2 * n :]
+        for i, part in enumerate(parts):
+            part += kept[i * n : (i + 1) * n]
+    expected = stats.chi2_contingency(table_of(parts))
+    assert_matches(classic.vincent_chi2(data, window=window), expected)
+
+
+def test_independence_matches_scipy(case):
+    data, window, rows = case
+    pairs = Counter(pair for row in rows for pair in pairwise(row))
+    table = [[pairs[x, y] for y in (0, 1)] for x in (0, 1)]
+    expected = stats.chi2_contingency(table, correction=False)
+    assert_matches(classic.independence(data, window=window), expected)
+
+
+def test_binomial_blocks_match_scipy(case):
+    data, window, rows = case
+    sums = [sum(row[i : i + 4]) for row in rows for i in range(0, len(row) - 3, 4)]
+    expected = len(sums) * stats.binom.pmf(range(5), 4, np.mean(sums) / 4)
+    oracle = stats.chisquare(np.bincount(sums, minlength=5), expected, ddof=1)
+    assert_matches(classic.binomial_blocks(data, window=window, min_expected=0), oracle)
+
+
+@pytest.mark.parametrize("variable", ["T", "J0", "J1", "n'"])
+def test_kolmogorov_smirnov_is_the_largest_gap(variable):
+    data = MODEL.simulate(50, criterion=10, rng=0)
+    values, exact = aon.scores(data)[variable], MODEL.distribution(variable, 300).cumsum()
+    gap = np.abs(stats.ecdf(values).cdf.evaluate(exact.index) - exact).max()
+    result = classic.kolmogorov_smirnov(data, MODEL, variable)
+    assert_matches(result, (gap, stats.kstwo.sf(gap, 50)))
+
+
+@pytest.mark.parametrize("points", range(3, 10))
+def test_short_curves_get_kendalls_exact_test(points):
+    rng = np.random.default_rng(points)
+    errors = np.array([rng.permutation(points) for _ in range(10)])
+    found = counts.trend(*(np.pad(x, [(0, 0), (0, 5)]) for x in (errors, errors * 0 + 10)))
+    oracle = [tuple(stats.kendalltau(range(points), -row, method="exact")) for row in errors]
+    assert np.c_[found.statistic, found.pvalue] == pytest.approx(np.array(oracle))
+
+
+def test_ties_give_tau_b_and_never_too_many_false_alarms():
+    errors = np.array(list(permutations([0, 0, 1, 1, 1, 2])))
+    found = counts.trend(errors, np.full(errors.shape, 4))
+    assert found.statistic[7] == pytest.approx(stats.kendalltau(range(6), -errors[7]).statistic)
+    assert all(np.mean(found.pvalue <= level) <= level + 1e-12 for level in set(found.pvalue))
+
+
+def test_pooling_loses_nothing_and_leaves_no_thin_point():
+    rng = np.random.default_rng(0)
+    trials = -np.sort(-rng.integers(0, 60, (200, 12)))
+    errors = rng.binomial(trials, 0.3)
+    pooled_errors, pooled = counts.pool_curve(errors, trials, 5)
+    assert (pooled.sum(axis=1) == trials.sum(axis=1)).all()
+    assert (pooled_errors.sum(axis=1) == errors.sum(axis=1)).all()
+    rate = (errors.sum(axis=1) / trials.sum(axis=1))[:, None]
+    assert (pooled * np.minimum(rate, 1 - rate))[pooled > 0].min() >= 5 - 1e-6
+
+
+def test_false_alarms_are_near_the_nominal_rate_without_a_criterion():
+    many = MODEL.simulate(300 * 100, max_trials=150, rng=0)
+    runs = [many[i : i + 100] for i in range(0, len(many), 100)]
+    for test in TESTS:
+        assert 0.01 < np.mean([test(run).pvalue < 0.05 for run in runs]) < 0.09, test.__name__
+
+
+@pytest.mark.parametrize("test", [classic.independence, classic.binomial_blocks])
+def test_a_huge_sample_detects_the_criterion_and_nothing_else(test):
+    data = MODEL.simulate(30_000, max_trials=150, rng=0)
+    assert test(data).pvalue > 0.01 > test(data.to_criterion(10)).pvalue
+
+
+@pytest.mark.parametrize("test", TESTS)
+@pytest.mark.parametrize(
+    ("rows", "reason"),
+    [
+        ([[1, 0, 0], [0, 0]], "no sequence has a trial"),
+        ([[1, 1, 1]], "no sequence has a trial"),
+        ([[1, 0, 0, 0, 0, 0, 0, 1]] * 9, "same score"),
+        ([[0, 1, 1, 1, 1, 1, 1]] * 9, "same score"),
+        ([[0, 1, 1], [0, 0, 1]], ""),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_result_that_cannot_be_computed_says_why(test, rows, reason):
+    result = test(aon.Protocols.from_errors(rows))
+    assert np.isnan([result.statistic, result.pvalue]).all()
+    assert result.reason and reason in result.reason
+
+
+@pytest.mark.parametrize(
+    ("test", "options"),
+    [
+        (classic.forward_chi2, {"block": 0}),
+        (classic.forward_chi2, {"min_expected": -1}),
+        (classic.rank_trend, {"min_expected": float("nan")}),
+        (classic.half_split, {"window": "all"}),
+        (classic.vincent_chi2, {"parts": 1}),
+        (classic.binomial_blocks, {"size": 1}),
+        (classic.kolmogorov_smirnov, {"variable": "R", "model": MODEL}),
+        (classic.kolmogorov_smirnov, {"model": aon.Linear(alpha=0.8), "variable": "T"}),
+    ],
+)
+def test_bad_options_are_named(test, options):
+    with pytest.raises((ValueError, TypeError), match=next(iter(options))):
+        test(MODEL.simulate(5, criterion=10, rng=0), **options)
