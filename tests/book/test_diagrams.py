@@ -3,8 +3,9 @@ from itertools import combinations
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from allornone.book.diagrams import draw_chain
 from matplotlib.patches import Circle, FancyArrowPatch
+
+from allornone.book.diagrams import draw_chain
 
 ROW = {"0": (0, 0), "p": (1.5, 0), "1": (3, 0)}
 DIAMOND = {"0": (0, 0), "S": (1.7, 0.8), "E": (1.7, -0.8), "1": (3.4, 0)}

@@ -1,8 +1,9 @@
-import allornone as aon
 import numpy as np
 import pytest
-from allornone.estimators.moments import moment_estimates, solve_moments
 from scipy.optimize import fsolve
+
+import allornone as aon
+from allornone.estimators.moments import moment_estimates, solve_moments
 
 
 def exact_moments(model):
