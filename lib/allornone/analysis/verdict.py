@@ -69,11 +69,11 @@ def decide(accounts: Iterable[Account], test: TestResult, trials: int) -> Verdic
         tested += "." if falls else ", which by itself proves nothing."
     if lead <= -(SOME if falls else CLEAR):
         answer, headline = GRADUAL, "The evidence favours gradual learning."
-    elif lead < CLEAR:
-        answer, headline = UNDECIDED, "Not enough data to tell."
-    elif falls:
+    elif falls and lead > 0:
         answer, headline = UNDECIDED, "The evidence conflicts."
         tested += " Several jumps, frequent lapses or a mixture of learners could explain both."
+    elif lead < CLEAR:
+        answer, headline = UNDECIDED, "Not enough data to tell."
     else:
         answer, headline = ALL_OR_NONE, "The evidence favours all-or-none learning."
     return Verdict(answer, f"{headline} {models} {tested}")

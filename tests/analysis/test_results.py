@@ -1,0 +1,38 @@
+"""The choices that analyze makes, and how it shows them."""
+
+import pandas as pd
+import pytest
+
+import allornone as aon
+
+
+def test_from_zero_to_a_criterion():
+    data = aon.ThreeState(0.6, 0.3, 0.1, 0.1).simulate(20, criterion=8, rng=0)
+    result = aon.analyze(data)
+    assert (result.start, result.window, result.criterion) == ("zero", "intermediate", 8)
+    assert result.data == data
+    assert "guess" not in result.estimates.index.get_level_values("parameter")
+    assert (
+        result.tests["pvalue"].iloc[0] == aon.stationarity_test(data, window="intermediate").pvalue
+    )
+    assert result.models["aic"].is_monotonic_increasing
+    assert result.models.loc["linear", "aic"] == aon.fit(aon.Linear, data).aic
+    assert "<td>three-state</td>" in result._repr_html_()
+    assert "window: intermediate" in repr(result)
+
+
+def test_from_chance_with_a_criterion_applied():
+    data = aon.OneElement(0.3, 0.5).simulate(20, max_trials=25, rng=0)
+    assert aon.analyze(data, start="zero").criterion is None
+    result = aon.analyze(data, criterion=5)
+    assert (result.start, result.window) == ("chance", "presolution")
+    assert result.data == data.to_criterion(5)
+    assert f"{500 - result.data.errors.size} later trials left out" in result.notes["criterion"]
+
+
+def test_groups_are_never_pooled_and_windows_are_refused():
+    table = pd.DataFrame({"subject": ["a", "b"], "age": [5, 9], "correct": [0, 1]})
+    with pytest.raises(ValueError, match=r"data\.groups"):
+        aon.analyze(aon.read(table, group="age"))
+    with pytest.raises(ValueError, match="whole protocols"):
+        aon.analyze(aon.read(table).presolution())

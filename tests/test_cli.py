@@ -1,0 +1,122 @@
+"""The command as a user meets it."""
+
+import json
+import re
+from inspect import signature
+from pathlib import Path
+
+import pytest
+
+import allornone as aon
+from allornone._files import DATA
+from allornone.analysis.report import Report
+from allornone.cli import build_parser, main
+
+SMALL = "subject,trial,correct\nann,1,0\nann,2,1\n"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("a.csv").write_text(SMALL)
+    return tmp_path
+
+
+def strict(text):
+    return json.loads(text, parse_constant=lambda word: pytest.fail(f"{word} is not JSON"))
+
+
+def test_the_example_comes_from_its_stated_model_and_seed():
+    expected = aon.OneElement(c=0.15, guess=0.5, lapse=0.02).simulate(40, max_trials=30, rng=0)
+    data = aon.read(DATA / "example.csv")
+    assert data.tolist() == expected.tolist()
+    assert all(name.startswith("simulated") for name in data.ids)
+
+
+def test_with_no_file_it_analyses_the_example_the_same_way_each_time(capsys):
+    runs = []
+    for _ in range(2):
+        assert main(["analyze", "--html", "out.html"]) == 0
+        runs.append((capsys.readouterr(), Path("out.html").read_text(encoding="utf-8")))
+    assert runs[0] == runs[1]
+    (out, err), page = runs[0]
+    assert out.startswith("How the data were read") and not err
+    assert all("simulated" in x and "favours all-or-none" in x for x in (out, page))
+    assert re.findall(r'(?:src|href)="(.{10})', page) == ["data:image"] * 2
+
+
+def test_json_counts_the_data_as_read_and_has_no_nan(capsys):
+    Path("b.csv").write_text("who;day;hit\nann;1;0\nann;1;1\nann;1;2\nbo;2;1\nbo;3;1\n")
+    options = "--subject who --score hit --one-means correct --recode 2=error --group day"
+    options += " --where day=1 --where day=2 --criterion 1 --json"
+    assert main(["analyze", "b.csv", *options.split()]) == 0
+    result = strict(capsys.readouterr().out)
+    assert [result["data"][key] for key in ("sequences", "trials", "errors")] == [2, 4, 2]
+    first, second = result["analyses"]
+    assert (first["group"], second["group"]) == ("day = 1", "day = 2")
+    assert first["data"] == {"sequences": 1, "trials": 2, "errors": 1}
+    assert first["tests"][0]["pvalue"] is None and "too few" in first["tests"][0]["reason"]
+    assert first["verdict"]["answer"] == "undecided"
+
+
+def test_names_stay_text_in_the_page():
+    name = r"<script>alert(1)</script> $\x$ {{7*7}} 乐"
+    Path("b.csv").write_text(f"subject,<b>,correct,<i>\n{name},{name},0,\n", encoding="utf-8")
+    assert main(["analyze", "b.csv", "--group", "<b>", "--html", "out.html"]) == 0
+    page = Path("out.html").read_text(encoding="utf-8")
+    assert not re.search("<script|<b>|<i>", page)
+    assert r"&lt;script&gt;alert(1)&lt;/script&gt; $\x$ {{7*7}} 乐" in page
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        ("missing.csv", "no such file"),
+        (".", "is a folder"),
+        ("a.csv a.csv", "--file-order"),
+        ("a.csv --score hit", "--score hit"),
+        ("a.csv --recode 2=maybe", "must be one of"),
+        ("a.csv --criterion 0", "criterion must be"),
+        ("a.csv --html ./a.csv", "is an input"),
+        ("--html a.csv", "is not a web page"),
+        ("a.csv --html nowhere/out.html", "no folder"),
+    ],
+)
+def test_faults_get_one_line_and_change_nothing(capsys, folder, arguments, says):
+    assert main(["analyze", "--html", "out.html", *arguments.split()]) == 2
+    out, err = capsys.readouterr()
+    assert not out and says in err and err.count("\n") == 1
+    assert [path.read_text() for path in folder.iterdir()] == [SMALL]
+
+
+def test_a_link_to_an_input_is_not_overwritten(capsys):
+    Path("out.html").hardlink_to("a.csv")
+    assert main(["analyze", "a.csv", "--html", "out.html"]) == 2
+    assert "is an input" in capsys.readouterr().err
+
+
+def test_a_failed_write_leaves_the_old_page(folder, monkeypatch):
+    def fill_the_disk(path, *_, **__):
+        path.write_bytes(b"part")
+        raise OSError("No space left on device")
+
+    Path("out.html").write_text("old")
+    monkeypatch.setattr(Report, "html", lambda _: "new")
+    monkeypatch.setattr(Path, "write_text", fill_the_disk)
+    assert main(["analyze", "a.csv", "--html", "out.html"]) == 2
+    assert {x.name: x.read_text() for x in folder.iterdir()} == {"a.csv": SMALL, "out.html": "old"}
+
+
+def test_every_keyword_has_a_flag():
+    keywords = {*signature(aon.read).parameters, *signature(aon.analyze).parameters}
+    assert keywords - set(vars(build_parser().parse_args(["analyze"]))) == {"source", "data"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [("--version", r"allornone \d"), ("--help", "examples:"), ("analyze --help", "examples:")],
+)
+def test_help_and_version(capsys, arguments, says):
+    with pytest.raises(SystemExit, match="0"):
+        main(arguments.split())
+    assert re.search(says, capsys.readouterr().out)
