@@ -46,14 +46,17 @@ def uniform_test(method: str, counts: Array) -> TestResult:
     return TestResult(method, statistic, scipy.special.chdtrc(df, statistic), df=df)
 
 
-def error_counts_test(blocks: Blocks) -> TestResult:
-    """Compare the errors in the early and late halves of the blocks, pooled as in Eq. 1.
+def error_counts_test(blocks: Blocks, parts: int = 2) -> TestResult:
+    """Compare the errors in equal parts of each sequence's blocks, pooled as in Eq. 1.
 
-    A short block counts as a whole one at its own error rate, and a middle block is left out.
+    A short block counts as a whole one at its own error rate. Spare blocks in the middle are left
+    out.
     """
-    side = 1 + np.sign(2 * blocks.place + 1 - blocks.counts[blocks.sequence])
+    size, spare = np.divmod(blocks.counts[blocks.sequence], parts)
+    part = np.arange(parts)[:, None]
+    within = blocks.place - part * size - spare * (part >= parts // 2)
     scores = blocks.errors / blocks.trials * blocks.trials.max(initial=1)
-    return uniform_test("chi2-partition", np.bincount(side, scores, minlength=3)[::2])
+    return uniform_test("chi2-partition", ((within >= 0) & (within < size)) @ scores)
 
 
 def bootstrap_run(blocks: Blocks, resamples: int, rng: Rng) -> dict[str, Array]:

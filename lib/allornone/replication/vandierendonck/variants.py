@@ -21,13 +21,12 @@ from ...stationarity.blocks import Blocks, backward_blocks
 from ...stationarity.chi_square import partition_test
 from ...stationarity.correlations import FEWEST_POINTS, TIE, spearman
 from ...stationarity.trend import resample, resampled_weights, student, t_test
-from ...statistics import vincent_curve
 from . import design, reading
 from .design import Training
 from .fit import deviance
 from .recommendations import leads
 
-DATASETS, RESAMPLES = 120, 99
+DATASETS, RESAMPLES = 100, 99
 OURS = "Our reading"
 
 
@@ -87,11 +86,6 @@ def _whole_blocks(sample: _Sample) -> list[TestResult]:
     return list(six.values())
 
 
-def _quarters(sample: _Sample) -> list[TestResult]:
-    errors = vincent_curve(sample.data.presolution(), parts=4)["errors"].to_numpy()
-    return [reading.uniform_test("chi2-partition", errors)]
-
-
 def _uniform_curve(sample: _Sample) -> list[TestResult]:
     return [reading.uniform_test("chi2-backward", sample.blocks.curve() * sample.block)]
 
@@ -106,7 +100,7 @@ _ANALYSES: dict[str, Callable[[_Sample], list[TestResult]]] = {
     "t one-sided .05": lambda sample: [t_test(sample.blocks)],
     "χ² bl on curve means": _uniform_curve,
     "χ² tp textbook": lambda sample: [partition_test(sample.data, block=sample.block)],
-    "χ² tp in quarters": _quarters,
+    "χ² tp in quarters": lambda sample: [reading.error_counts_test(sample.blocks, parts=4)],
 }
 
 
@@ -121,8 +115,8 @@ class Variant:
 
 #: The variants, by the part of the method that they concern.
 VARIANTS = {
-    "stopping": {
-        **{f"Criterion {run}": Variant(Training(criterion=run)) for run in (5, 8, 15)},
+    "criterion": {f"Criterion {run}": Variant(Training(criterion=run)) for run in (5, 8, 15)},
+    "length": {
         "At most 100 trials": Variant(Training(max_trials=100)),
         "100 trials, no criterion": Variant(Training(criterion=None, max_trials=100)),
     },
