@@ -11,10 +11,11 @@ from ..models import Model, OneElement, ThreeState
 from ..models.likelihood import IMPOSSIBLE
 from ..protocols import Protocols, require_protocols
 from .results import Fit
-from .search import Point, Surface, highest, to_angle, to_probability
+from .search import Point, Surface, distinct, rough_curvature, to_angle, to_probability
 
 _PILOT_TRIALS = 30_000  # with many more than this, the starts are tried on a sample
-_FINALISTS = 3
+_FINALISTS = 3  # how many of its peaks are then climbed on the whole data
+_TWINS = (("s", "eps"), ("eps", "s"))
 
 
 def fit(
@@ -74,7 +75,7 @@ def fit(
         raise ValueError(_why_impossible(template, data, held, fixed))
 
     if restarts is None:
-        restarts = 1 if surface.likelihood.single_peak else default_restarts(surface)
+        restarts = surface.likelihood.restarts(size)
     starts = _starts(columns, whole_number("restarts", restarts), data)
     peaks = _peaks(surface, starts, template, data)
     best, converged = surface.summit(peaks[0]) if size else (peaks[0], True)
@@ -86,18 +87,10 @@ def fit(
         loglik=min(best.loglik, 0.0),
         converged=converged,
         fixed=tuple(name for name in fixed if name in held),
-        restarts=restarts,
         _surface=surface,
-        _peaks=(best, *highest([best, *peaks])[1:]),
+        _starts=starts,
+        _peaks=(best, *distinct([best, *peaks])[1:]),
     )
-
-
-def default_restarts(surface: Surface) -> int:
-    size = len(set(surface.columns.values()))
-    return max(1, 2 * size if surface.likelihood.costly else size)
-
-
-_TWINS = (("s", "eps"), ("eps", "s"))
 
 
 def _estimated(
@@ -154,7 +147,7 @@ def _starts(columns: Mapping[str, int], count: int, data: Protocols) -> Array:
     """Angles spread over the plausible values: the centre, and then a low-discrepancy sequence."""
     strides = np.sqrt([2, 3, 5, 7, 11, 13, 17])[: len(set(columns.values()))]
     spread = 0.02 + 0.96 * ((0.5 + np.outer(np.arange(count), strides)) % 1)
-    slowest = 1 / (1 + np.average(data.last_error + 1, weights=data.total_errors + 1))
+    slowest = 1 / (2 + np.average(data.lengths, weights=data.lengths) / 2)
     starts = np.empty_like(spread)
     for name, i in columns.items():
         if name in ("c", "s", "eps"):
@@ -163,6 +156,11 @@ def _starts(columns: Mapping[str, int], count: int, data: Protocols) -> Array:
             starts[:, i] = 1 - slowest ** (2 * spread[:, i])
         else:
             starts[:, i] = spread[:, i] ** (3 if name == "lapse" else 1)
+    # A long run of opening errors has a second explanation, and often a second peak: the learner
+    # left the first state at once, for one that is hardly better.
+    for name, value in (("c", 0.9), ("p", 0.1)):
+        if name in columns:
+            starts[1:2, columns[name]] = value
     return to_angle(starts)
 
 
@@ -178,16 +176,15 @@ def _pilot(data: Protocols) -> Protocols:
 
 
 def _peaks(surface: Surface, starts: Array, template: Model, data: Protocols) -> list[Point]:
-    """The distinct peaks that climbs from ``starts`` reach, highest first."""
-    rough = np.eye(starts.shape[1]) * 4 * (len(data) + data.total_errors.sum())
+    """Climb from every start; on a large data set, first on a sample of it."""
+    rough = rough_curvature(data, starts.shape[1])
     if not surface.likelihood.costly or data.errors.size < 3 * _PILOT_TRIALS or not starts.size:
-        return highest([surface.climb(start, rough, tolerance=1e-6) for start in starts])
+        return surface.peaks(starts, rough, tolerance=1e-6)
     pilot = replace(surface, likelihood=template._likelihood(_pilot(data), surface.columns))
-    found = highest([pilot.climb(start, rough, tolerance=1e-4) for start in starts])
-    finalists = highest([Point(surface.height(angles), angles) for _, angles in found])
-    return highest(
-        [
-            surface.climb(angles, pilot.curvature(angles), tolerance=1e-6)
-            for _, angles in finalists[:_FINALISTS]
-        ]
-    )
+    found = pilot.peaks(starts, rough, tolerance=1e-4)
+    ranked = distinct([Point(surface.height(angles), angles) for _, angles in found])
+    climbed = [
+        surface.climb(angles, pilot.curvature(angles), tolerance=1e-6)
+        for _, angles in ranked[:_FINALISTS]
+    ]
+    return distinct(climbed + ranked[_FINALISTS:])

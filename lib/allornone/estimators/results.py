@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from html import escape
+from itertools import cycle, islice
 from statistics import NormalDist
 
 import numpy as np
@@ -14,10 +15,11 @@ from .._checks import Array, one_of, probabilities
 from ..models import Model
 from ..models.likelihood import IMPOSSIBLE
 from ..protocols import Protocols
-from .search import EDGE, Point, Surface, to_angle, to_probability
+from .search import EDGE, Point, Surface, rough_curvature, to_angle, to_probability, top
 
 _NUDGE = 0.03  # an angle that can move this far ...
 _FLAT = 1e-6  # ... and lose less log-likelihood than this is not identified
+_CHECKS = 200  # fresh starts for each limit, times the square root of the number of trials
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,18 +39,16 @@ class Fit:
         as high: see :attr:`unidentified`.
     fixed
         The parameters that the caller held.
-    restarts
-        How many starting points were tried.
 
     Examples
     --------
     >>> import allornone as aon
     >>> result = aon.fit(aon.OneElement, aon.Protocols.from_errors([[1, 1, 0], [1, 1, 0]]))
     >>> result.intervals().round(2)
-               estimate   low  high
+               estimate  low  high
     parameter
-    c               0.5  0.11  0.89
-    guess           0.0  0.00  0.46
+    c               0.5  0.0  0.89
+    guess           0.0  0.0  0.60
     """
 
     model: Model
@@ -56,8 +56,8 @@ class Fit:
     loglik: float
     converged: bool
     fixed: tuple[str, ...]
-    restarts: int
     _surface: Surface = field(kw_only=True)
+    _starts: Array = field(kw_only=True)
     _peaks: tuple[Point, ...] = field(kw_only=True)
 
     @property
@@ -71,6 +71,11 @@ class Fit:
     def n_params(self) -> int:
         """How many parameters were estimated. Equal rates count as one."""
         return len(self._peaks[0].angles)
+
+    @property
+    def restarts(self) -> int:
+        """How many starting points were tried."""
+        return len(self._starts)
 
     @property
     def aic(self) -> float:
@@ -92,15 +97,6 @@ class Fit:
     def _curvature(self) -> Array:
         return self._surface.curvature(self._peaks[0].angles)
 
-    def _held_at(self, i: int, angle: float, starts: Iterable[Array]) -> Point:
-        """The highest point with angle ``i`` held, climbing from each of ``starts``."""
-        held = np.arange(self.n_params) == i
-        points = [
-            self._surface.climb(np.where(held, angle, start), self._curvature, hold=i)
-            for start in starts
-        ]
-        return max(points, key=lambda point: point.loglik)
-
     @cached_property
     def unidentified(self) -> tuple[str, ...]:
         """The parameters whose estimates are arbitrary, because other values fit just as well."""
@@ -111,7 +107,8 @@ class Fit:
             if any(abs(tie[i] - best[i]) > _NUDGE for tie in ties):
                 return True
             return np.linalg.inv(self._curvature)[i, i] > _NUDGE**2 and any(
-                self._held_at(i, angle, [best]).loglik > self.loglik - _FLAT
+                self._surface.climb(best, self._curvature, hold=(i, angle)).loglik
+                > self.loglik - _FLAT
                 for angle in (best[i] - _NUDGE, best[i] + _NUDGE)
                 if 0 <= angle <= EDGE
             )
@@ -122,8 +119,11 @@ class Fit:
         """The greatest log-likelihood with parameter ``name`` held at each of ``values``."""
         i = self._surface.columns[one_of("name", name, self._surface.columns)]
         grid = np.ravel(probabilities(name, values))
-        starts = [peak.angles for peak in self._peaks]
-        logliks = np.array([self._held_at(i, angle, starts).loglik for angle in to_angle(grid)])
+        starts = [*(peak.angles for peak in self._peaks[:4]), *self._starts[1:5]]
+        climb = partial(self._surface.climb, curvature=rough_curvature(self.data, self.n_params))
+        logliks = np.array(
+            [top(climb(start, hold=(i, x)) for start in starts).loglik for x in to_angle(grid)]
+        )
         logliks[logliks < IMPOSSIBLE] = -np.inf
         return pd.Series(logliks, pd.Index(grid, name=name), name="loglik")
 
@@ -138,10 +138,28 @@ class Fit:
             raise ValueError(f"level must be between 0 and 1, such as 0.95, not {level!r}")
         floor = self.loglik - NormalDist().inv_cdf((1 + level) / 2) ** 2 / 2
         inside = [peak for peak in self._peaks if peak.loglik > floor]
+        # A profile follows one ridge, and another may reach further. Fresh starts look for one at
+        # each limit, as far as the size of the data leaves time for them.
+        checks = min(self.restarts // 3, round(_CHECKS / np.sqrt(self.data.errors.size)))
+        starts = cycle([*(peak.angles for peak in self._peaks[1:3]), *self._starts])
+        rough = rough_curvature(self.data, self.n_params)
+        climb = partial(self._surface.climb, curvature=rough, tolerance=1e-4)
 
         def limit(i: int, edge: float) -> float:
-            nearest = min(inside, key=lambda peak: abs(peak.angles[i] - edge))
-            return self._surface.limit(nearest, i, edge, floor, self._curvature)
+            held = np.arange(self.n_params) == i
+            if any(self._surface.height(np.where(held, edge, x)) > floor for _, x in inside):
+                return edge
+            point = min(inside, key=lambda peak: abs(peak.angles[i] - edge))
+            while point.angles[i] != edge:
+                end = self._surface.limit(point, i, edge, floor, self._curvature)
+                others = islice(starts, checks * int(end.angles[i] != edge))
+                hold = (i, end.angles[i])
+                point = top([end, *(climb(x, hold=hold, until=end.overlooks) for x in others)])
+                if point.loglik > floor + 0.01:
+                    inside.append(point)
+                if point.loglik < max(floor, end.loglik) + 0.01:
+                    break
+            return point.angles[i]
 
         limits = to_probability([[limit(i, 0), limit(i, EDGE)] for i in range(self.n_params)])
         table = self.params[list(self._surface.columns)].to_frame()

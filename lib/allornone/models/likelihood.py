@@ -28,7 +28,9 @@ IMPOSSIBLE = -1e50
 
 
 def _log(x: Array) -> Array:
-    return np.log(x, out=np.full(np.shape(x), _NEVER), where=x > 0)
+    logs = np.empty(x.shape)
+    logs.fill(_NEVER)
+    return np.log(x, out=logs, where=x > 0)
 
 
 def _linearised(loglik: float, slopes: Array, factors: Array) -> Array:
@@ -39,13 +41,15 @@ def _linearised(loglik: float, slopes: Array, factors: Array) -> Array:
 class Likelihood(ABC):
     """A model's log-likelihood for one data set."""
 
-    #: Whether there can be no local maximum but the global one.
-    single_peak = False
     #: Whether the cost of an evaluation grows with the number of distinct sequences.
     costly = False
 
     @abstractmethod
     def __call__(self, values: Values) -> Array: ...
+
+    @abstractmethod
+    def restarts(self, parameters: int) -> int:
+        """How many starting points a search over this many parameters needs."""
 
 
 class Products(Likelihood):
@@ -54,8 +58,6 @@ class Products(Likelihood):
     ``powers`` gives each parameter's power on each trial. Trials with the same powers are pooled.
     The log-likelihood is concave in the logarithms of the parameters.
     """
-
-    single_peak = True
 
     def __init__(self, data: Protocols, powers: Values) -> None:
         self.data, self.names = data, list(powers)
@@ -75,6 +77,9 @@ class Products(Likelihood):
         slopes = self.error_powers - self.success_powers @ (self.counts * odds)
         return _linearised(loglik, slopes, factors)
 
+    def restarts(self, parameters: int) -> int:
+        return 1  # a concave function has one peak
+
     def by_sequence(self, parameters: Mapping[str, float]) -> Array:
         """The log-likelihood of each sequence."""
         log_error = _log(np.array([parameters[name] for name in self.names])) @ self.powers
@@ -84,9 +89,23 @@ class Products(Likelihood):
 
 def _log_h(n: Array, log_x: Array, log_y: Array | float) -> Array:
     """The log of the sum of x^i y^(n-1-i) over i < n, with no 0/0 at x = y."""
-    gap = -np.abs(log_x - log_y) - 1e-200
+    gap = -1e-200 - np.abs(log_x - log_y)
     largest = np.maximum(n - 1, 0) * np.maximum(log_x, log_y)
     return largest + _log(np.expm1(n * gap) / np.expm1(gap))
+
+
+def _landmarks(data: Protocols) -> tuple[Array, Array, Array]:
+    """``leading_errors``, ``last_error`` and ``total_errors``, from a single pass over the trials.
+
+    On a large data set that pass is most of the cost of a fit.
+    """
+    at = np.flatnonzero(data.errors.view(bool))
+    bounds = np.searchsorted(at, np.append(data.starts, data.errors.size))
+    first, total = bounds[:-1], np.diff(bounds)
+    successes_before = at - np.arange(at.size)
+    leading = np.searchsorted(successes_before, data.starts - first, side="right") - first
+    last = np.append(-1, at)[bounds[1:]] - data.starts + 1
+    return np.minimum(leading, total), np.maximum(last, 0), total
 
 
 class Counts(Likelihood):
@@ -104,7 +123,7 @@ class Counts(Likelihood):
     """
 
     def __init__(self, data: Protocols) -> None:
-        k, last, total = data.leading_errors, data.last_error, data.total_errors
+        k, last, total = _landmarks(data)
         r, relapsed = data.lengths - last, total > k
         self.ruled_out = _NEVER * np.any((k == 0) & (data.lengths > 0))
         self.alphas, self.betas = (total - k - 1)[relapsed].sum(), (last - total)[relapsed].sum()
@@ -115,6 +134,7 @@ class Counts(Likelihood):
         pairs = (which_k * self.r.size + which_r)[~relapsed & (k > 0)]
         pairs, self.pair_counts = np.unique(pairs, return_counts=True)
         self.pair_k, self.pair_r = np.divmod(pairs, self.r.size)
+        self.waits, self.succeeded = self.k[self.pair_k], self.r[self.pair_r] > 0
 
     def __call__(self, values: Values) -> Array:
         p, c, s, eps, d = (values[name] for name in ("p", "c", "s", "eps", "d"))
@@ -126,14 +146,17 @@ class Counts(Likelihood):
         opening = enter_and_err + _log_h(self.k, alpha, wait)
         run = np.logaddexp(self.r * beta, succeed_and_learn + _log_h(self.r, beta, 0))
         closing = np.logaddexp(learn, stay + run)
-        from_unlearned = np.logaddexp(skip, enter + run[:, self.pair_r]) * (self.r[self.pair_r] > 0)
+        from_unlearned = np.logaddexp(skip, enter + run[:, self.pair_r]) * self.succeeded
         never_relapsed = np.logaddexp(
-            self.k[self.pair_k] * wait + from_unlearned,
+            self.waits * wait + from_unlearned,
             opening[:, self.pair_k] + closing[:, self.pair_r],
         )
         middle = (self.alphas * alpha + self.betas * beta)[:, 0] + self.ruled_out
         ends = opening @ self.k_counts + closing @ self.r_counts
         return middle + ends + never_relapsed @ self.pair_counts
+
+    def restarts(self, parameters: int) -> int:
+        return 2 if parameters < 4 else 4  # little is hidden, so there are few peaks
 
 
 class Blocks(Likelihood):
@@ -207,6 +230,9 @@ class Blocks(Likelihood):
             uses = np.bincount(left.ravel(), flow, below.size)
             uses = (uses + np.bincount(right.ravel(), flow, below.size)).reshape(below.shape)
         return _linearised(loglik, uses[:, 1:].T.ravel(), operators.reshape(len(operators), -1))
+
+    def restarts(self, parameters: int) -> int:
+        return max(3 * parameters, 6)
 
     def by_sequence(self, operators: Array) -> Array:
         """The log-likelihood of each sequence."""

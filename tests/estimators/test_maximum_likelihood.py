@@ -1,0 +1,189 @@
+"""Fits against closed forms, SciPy's global optimiser and hmmlearn."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hmmlearn.hmm import CategoricalHMM
+from scipy.optimize import differential_evolution
+
+from allornone import Linear, OneElement, Protocols, ThreeState, TwoOperator, fit
+from allornone.estimators import maximum_likelihood, search
+
+EYELID = ThreeState(p=0.70, c=0.361, s=0.117, eps=0)
+NOISY = ("guess", "lapse")
+CALLS = [
+    (ThreeState(p=0.6, c=0.3, s=0.1, eps=0.25), ()),
+    (ThreeState(p=0.6, c=0.15, s=0.05, eps=0.15, guess=0.2, lapse=0.03), NOISY),
+    (OneElement(c=0.15, guess=0.4), ()),
+    (OneElement(c=0.15, guess=0.4, lapse=0.05), ["lapse"]),
+    (Linear(alpha=0.9, q1=0.6), ()),
+    (TwoOperator(a=0.8, b=0.95, q1=0.7), ()),
+]
+
+
+@pytest.mark.parametrize(("truth", "free"), CALLS, ids=repr)
+def test_recovers_parameters_from_ragged_and_censored_data(truth, free):
+    data = truth.simulate(1500, criterion=8, max_trials=20, rng=0)
+    assert 0.1 < data.reached(8).mean() < 0.95
+    result = fit(type(truth), data, free=free)
+    assert result.converged
+    assert result.unidentified == ()
+    assert result.loglik == pytest.approx(result.model.loglik(data), abs=1e-7)
+    assert result.loglik > truth.loglik(data)
+    for name, row in result.intervals(0.999).iterrows():
+        assert row["low"] < truth.parameters[name] < row["high"] < row["low"] + 0.35
+
+
+def test_a_case_with_a_closed_form():
+    data = OneElement(c=0.3).simulate(50, criterion=3, rng=0)
+    result = fit(OneElement, data, fixed={"guess": 0})
+    assert result.params["c"] == pytest.approx(50 / data.errors.sum(), abs=1e-5)
+    assert result.aic == pytest.approx(2 - 2 * result.loglik)
+
+
+def test_the_same_answer_every_time():
+    data = CALLS[1][0].simulate(20, max_trials=20, rng=0)
+    first, second = (fit(ThreeState, data, free=NOISY) for _ in range(2))
+    assert first.model == second.model
+
+
+@pytest.mark.parametrize("equal_rates", [False, True])
+def test_finds_the_higher_of_two_explanations_of_the_opening_errors(equal_rates):
+    trapped = 0
+    for seed in range(25):
+        data = ThreeState(p=0.05, c=0.9, s=0.3, eps=0.3).simulate(20, max_trials=25, rng=seed)
+        one, default, many = (
+            fit(ThreeState, data, equal_rates=equal_rates, restarts=n).loglik for n in (1, None, 10)
+        )
+        assert default > many - 1e-4
+        trapped += one < many - 0.01
+    assert trapped > 0
+
+
+def test_matches_a_global_optimiser():
+    data = OneElement(c=0.2, guess=0.3, lapse=0.15).simulate(6, max_trials=15, rng=2)
+    best = differential_evolution(
+        lambda x: -OneElement(*x).loglik(data), [(1e-6, 1 - 1e-6)] * 3, rng=0, popsize=8
+    )
+    assert fit(OneElement, data, free=["lapse"]).loglik == pytest.approx(-best.fun, abs=1e-3)
+
+
+def hmmlearn_fit(data, moves, error_rates):
+    hmm = CategoricalHMM(
+        len(moves), n_iter=300, tol=1e-5, params="te", init_params="", implementation="scaling"
+    )
+    hmm.startprob_, hmm.transmat_ = np.eye(len(moves))[0], np.array(moves)
+    hmm.emissionprob_ = np.column_stack([1 - np.array(error_rates), error_rates])
+    hmm.fit(data.errors.reshape(-1, 1), data.lengths)
+    return hmm, hmm.score(data.errors.reshape(-1, 1), data.lengths)
+
+
+def test_fig_1_agrees_with_hmmlearn():
+    data = EYELID.simulate(114, criterion=10, max_trials=70, rng=0)
+    hmm, loglik = hmmlearn_fit(data, [[0.5, 0.5, 0], [0, 0.5, 0.5], [0, 0, 1]], [1, 0.5, 0])
+    result = fit(ThreeState, data, equal_rates=True)
+    theirs = [hmm.emissionprob_[1, 0], hmm.transmat_[0, 1], *[hmm.transmat_[1, 2]] * 2]
+    assert result.params.tolist() == pytest.approx(theirs, abs=1e-3)
+    assert loglik - 1e-8 < result.loglik < loglik + 1e-3
+    assert result.n_params == 3
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_escapes_the_local_optimum_that_traps_hmmlearn(seed):
+    truth = OneElement(c=0.1, guess=0.25, lapse=0.05, after="trial")
+    data = truth.simulate(100, max_trials=20, rng=seed)
+    _, from_truth = hmmlearn_fit(data, [[0.9, 0.1], [0, 1]], [0.75, 0.05])
+    _, from_afar = hmmlearn_fit(data, [[0.9, 0.1], [0, 1]], [0.1, 0.9])
+    result = fit(OneElement, data, free=["lapse"], fixed={"after": "trial"})
+    assert from_afar < from_truth - 100
+    assert result.loglik == pytest.approx(from_truth, abs=1e-3)
+
+
+def test_searching_a_sample_first_changes_nothing(monkeypatch):
+    rng = np.random.default_rng(0)
+    short = OneElement(c=0.2, guess=0.3, lapse=0.02).simulate(600, criterion=5, rng=rng)
+    data = Protocols.from_errors([*short, rng.random(5000) < 0.3])
+    whole = fit(OneElement, data, free=["lapse"])
+    monkeypatch.setattr(maximum_likelihood, "_PILOT_TRIALS", 1000)
+    assert fit(OneElement, data, free=["lapse"]).loglik == pytest.approx(whole.loglik, abs=1e-5)
+
+
+def test_one_long_sequence_among_many_short_ones():
+    truth = OneElement(c=0.2, guess=0.3, lapse=0.05)
+    long = np.random.default_rng(0).random(100_000) < truth.lapse
+    data = Protocols.from_errors([*truth.simulate(10_000, max_trials=8, rng=0), long])
+    result = fit(OneElement, data, free=["lapse"])
+    assert result.converged
+    assert result.params.tolist() == pytest.approx([0.2, 0.3, 0.05], abs=0.01)
+
+
+def test_fixed_parameters():
+    data = EYELID.simulate(60, criterion=10, rng=0)
+    held = fit(ThreeState, data, fixed={"p": 0.5, "eps": 0})
+    assert (held.params["p"], held.params["eps"], held.n_params) == (0.5, 0, 2)
+    for change in (-1e-3, 1e-3):
+        assert replace(held.model, s=held.model.s + change).loglik(data) < held.loglik
+    tied = fit(ThreeState, data, fixed={"eps": 0.1}, equal_rates=True)
+    assert (tied.model.s, tied.n_params) == (0.1, 2)
+    everything = fit(ThreeState, data, fixed=EYELID.parameters)
+    assert everything.loglik == pytest.approx(EYELID.loglik(data))
+    assert everything.intervals().empty
+
+
+@pytest.mark.parametrize("rows", [[[1] * 9] * 3, [[0] * 9] * 3, [[1]], [[1, 0, 1, 0, 0]]])
+@pytest.mark.parametrize(("truth", "free"), CALLS[1:], ids=repr)
+def test_degenerate_data_give_finite_answers(rows, truth, free):
+    data = Protocols.from_errors(rows)
+    result = fit(type(truth), data, free=free)
+    table = result.intervals()
+    assert result.loglik == pytest.approx(result.model.loglik(data), abs=1e-7)
+    assert (table["low"] <= table["estimate"]).all()
+    assert (table["estimate"] <= table["high"]).all()
+    assert (table["low"] < table["high"]).all()
+    if len(set(data.errors)) == 1:
+        assert result.loglik == pytest.approx(0, abs=1e-6)
+
+
+def test_a_search_cut_short_is_not_called_converged(monkeypatch):
+    monkeypatch.setattr(search, "_ITERATIONS", 1)
+    monkeypatch.setattr(search, "_ROUNDS", 1)
+    result = fit(ThreeState, EYELID.simulate(200, criterion=10, rng=0))
+    assert not result.converged
+    assert "did not converge" in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "message"),
+    [
+        (ThreeState, {}, r"2 of 4 .*'b'; 2 with a success on the first.*: pass free=\['guess'\]$"),
+        (Linear, {"fixed": {"q1": 1}}, r"2 of 4 .*: stop fixing q1 at 1$"),
+        (
+            OneElement,
+            {"fixed": {"c": 1}},
+            r"2 of 4 .*: (pass free=\['lapse'\]|stop fixing c at 1)$",
+        ),
+    ],
+)
+def test_impossible_data_are_counted_and_the_remedy_named(model, options, message):
+    data = Protocols.from_errors([[1, 0, 1], [0, 1, 0], [1, 1, 0], [0, 0]], ids="abcd")
+    with pytest.raises(ValueError, match=message):
+        fit(model, data, **options)
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "message"),
+    [
+        (EYELID, {}, "model class"),
+        (ThreeState, {"fixed": {"theta": 0.1}}, "a name in fixed must be one of"),
+        (ThreeState, {"fixed": {"p": 1.5}}, "p must be between 0 and 1"),
+        (Linear, {"free": ["lapse"]}, "a name in free must be one of"),
+        (ThreeState, {"free": ["guess"], "fixed": {"guess": 0.5}}, "both fixed and free"),
+        (Linear, {"equal_rates": True}, "is for ThreeState"),
+        (ThreeState, {"equal_rates": True, "fixed": {"s": 0.1, "eps": 0.2}}, "fixed apart"),
+        (ThreeState, {"restarts": 0}, "restarts must be"),
+    ],
+)
+def test_bad_calls_say_why(model, options, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        fit(model, Protocols.from_errors([[1, 0]]), **options)
