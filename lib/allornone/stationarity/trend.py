@@ -3,6 +3,9 @@
 Gradual learning makes errors commoner further back from the last error, so it predicts a positive
 correlation. A resample of the sequences is a row of weights, saying how often each was drawn, and
 one matrix product turns all the rows into curves.
+
+The curve's far points rest on few sequences but count as much as the rest. So these tests raise
+more false alarms than their *P* values promise, above all when errors are very common.
 """
 
 from collections.abc import Callable, Sequence
@@ -21,10 +24,10 @@ from .result import TestResult
 Measure: TypeAlias = Callable[[Array, Array], Array]
 
 _BATCH = 12_000  # numbers in one batch of weights or curves: few enough to stay in the CPU's cache
-_FEW = 7
+_FEW = 7  # with no more sequences than this, many resamples are repeats
 _DENSE = 2**20  # beyond this many cells, the table of sequences by places is kept sparse
 _FEWEST_SEQUENCES = 5
-_MOST_DEGENERATE = 0.05
+_MOST_DEGENERATE = 0.05  # a larger share would by itself keep P above .05
 
 
 def observed_correlation(blocks: Blocks, correlation: str) -> tuple[float, str | None]:

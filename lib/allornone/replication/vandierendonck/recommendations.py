@@ -42,7 +42,9 @@ def leads(rates: pd.DataFrame, datasets: int) -> pd.DataFrame:
     recommended test over the best other test, at whichever block size suits that ``rival``.
     """
     d, drawn = by_option(design.sensitivities(rates)), by_option(_draws(rates, datasets))
-    gain = (drawn.loc[design.LARGE] - drawn.loc[design.SMALL]).mean().groupby(level=1).mean()
+    gains = (drawn.loc[design.LARGE] - drawn.loc[design.SMALL]).mean().unstack()
+    # The tests share their data sets, so average their draws as if their errors moved together.
+    gain = pd.Series(np.sort(gains).mean(axis=0))
     found = {1: ("", (d.loc[design.LARGE] - d.loc[design.SMALL]).mean(axis=None), gain)}
     for number, (n, test, block) in ADVICE.items():
         rival_block, rival = d.loc[n].drop(columns=test).stack().idxmax()
