@@ -9,6 +9,8 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tqdm import tqdm
+
 from ._files import DATA
 from .analysis import analyze
 from .analysis.report import Report
@@ -133,9 +135,10 @@ def _analyze(args: argparse.Namespace) -> int:
     same = "subject trial score group one_means missing file_order sheet encoding"
     options = {name: getattr(args, name) for name in same.split()}
     data = read(files, where=where, recode=dict(args.recode or ()), **options)
+    groups = (data.groups or {"": data}).items()
     analyses = {
         name: analyze(group, criterion=args.criterion, start=args.start)
-        for name, group in (data.groups or {"": data}).items()
+        for name, group in tqdm(groups, unit="group", delay=2, leave=False, disable=None)
     }
     report = Report(data, analyses, simulated=not args.files)
     output = report.json() if args.json else report.text()

@@ -7,9 +7,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 import pandas as pd
 import pytest
+from openpyxl import Workbook
+
 from allornone import Protocols, read
 from allornone.reading import ReadError, tables, trials
-from openpyxl import Workbook
 
 TRUTH = {
     "007": [1, 1, 0, 1, 0, 0, 1, 0, 0, 0, 0],
@@ -66,6 +67,7 @@ SAVED = {
     "no trial numbers": long("Participant ID,acc", line="{0},{2}"),
     "row names": long(",id,trial,accuracy", line="1,{},{},{}"),
     "concatenated": long(rows=ROWS[:5]) + long(rows=ROWS[5:]),
+    "a huge cell": long("subject,trial,correct,image") + f"Total,,,{'x' * 200_000}",
     "totals": long() + "Total,,12\n",
     "wide, ragged": wide(),
     "wide, blank padding": wide(pad=""),
@@ -161,6 +163,7 @@ AMBIGUOUS = [
     ("id,x\na,correct\na,wrong", "'id', 'x'", "--score COLUMN", {"score": "x"}, [[0, 1]]),
     ("id,trial,acc\na,1,0\na,1,1", "line 3", "--file-order", {"file_order": True}, [[1, 0]]),
     ("id,trial,acc\na,1.5,0", "column 'trial'", "--file-order", {"file_order": True}, [[1]]),
+    ("id,word,acc\na,x,1\na,y,0", "'word'", "or --subject id", {"subject": "id"}, [[0, 1]]),
     ("id,acc\na,0\na,\na,1", "line 3", "--missing skip", {"missing": "skip"}, [[1, 0]]),
     ("id,acc\na,0\na,NA", "line 3", "--missing error", {"missing": "error"}, [[1, 1]]),
     ("id,acc1,acc2,acc3\na,0,,1", "'acc2'", "--missing skip", {"missing": "skip"}, [[1, 0]]),
@@ -176,7 +179,7 @@ AMBIGUOUS = [
     (
         "id,item,trial,acc\na,x,1,1\na,y,1,0",
         "'item'",
-        "--subject id --subject COLUMN",
+        "--subject id --subject item",
         {"subject": ["id", "item"]},
         [[0], [1]],
     ),
@@ -260,14 +263,14 @@ def test_shuffled_tables_round_trip():
 
 
 def test_one_long_row_does_not_allocate_the_rectangle(save):
-    header = "subject," + ",".join(f"error{n}" for n in range(10_000))
-    file = save("\n".join([header, "long" + ",1" * 10_000, *(f"s{i},1,0" for i in range(4_000))]))
+    header = "subject," + ",".join(f"error{n}" for n in range(5_000))
+    file = save("\n".join([header, "long" + ",1" * 5_000, *(f"s{i},1,0" for i in range(4_000))]))
     tracemalloc.start()
     data = read(file)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert data.errors.size == 18_000
-    assert peak < 10_000 * 4_000 / 2  # half a byte for each cell of the rectangle
+    assert data.errors.size == 13_000
+    assert peak < 5_000 * 4_000 / 2  # half a byte for each cell of the rectangle
 
 
 def test_limits(save, monkeypatch):

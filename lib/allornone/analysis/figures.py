@@ -1,6 +1,7 @@
 """The report's figures. No text from the user's file is drawn in them."""
 
 from math import ceil
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,10 @@ ROWS, COLUMNS = 100, 400  # the most sequences and trials shown one by one
 _HORIZON = 2000
 _POINTS = 20
 _THIN = 10  # a point of a stationarity curve needs this many trials behind it
+_LINES: dict[tuple[str, str], dict[str, Any]] = {
+    ("one-element", "three-state"): {"color": plots.BLUE, "linestyle": "-"},
+    ("linear", "two-operator"): {"color": plots.GREEN, "linestyle": "-."},
+}
 
 
 def selection(data: Protocols) -> Protocols:
@@ -47,25 +52,26 @@ def draw_protocols(figure: Figure, data: Protocols) -> tuple[str, str]:
     return alt, f"{caption} Dark cells are errors.{cut}"
 
 
-def draw_curves(figure: Figure, analysis: Analysis, label: str) -> tuple[str, str]:
+def draw_curves(figure: Figure, analysis: Analysis, simulated: bool) -> tuple[str, str]:
     """Draw four curves beside two fits' predictions, and return the alt text and the caption."""
     trials = int(min(analysis.data.lengths.max(), _HORIZON))
     figure.set_figheight(5.2)
     axes = figure.subplots(2, 2, sharey=True).ravel()
     observed = _curves(analysis.data.between(0, trials), analysis, trials)
+    marks = plots.SIMULATED if simulated else plots.OBSERVED
     for ax, curve in zip(axes, observed, strict=True):
-        ax.plot(curve, **plots.OBSERVED, label=label, zorder=3)
+        ax.plot(curve, **marks, label="Simulated data" if simulated else "Data", zorder=3)
         if curve.isna().all():
             ax.text(0.5, 0.5, "too few trials", ha="center", transform=ax.transAxes)
-    for names in (("one-element", "three-state"), ("linear", "two-operator")):
+    for names, style in _LINES.items():
         name = min(names, key=lambda name: analysis.fits[name].aic)
-        simulated = analysis.fits[name].model.simulate(
+        learners = analysis.fits[name].model.simulate(
             min(400_000 // trials, 5000), criterion=analysis.criterion, max_trials=trials, rng=0
         )
         for ax, curve, seen in zip(
-            axes, _curves(simulated, analysis, trials), observed, strict=True
+            axes, _curves(learners, analysis, trials), observed, strict=True
         ):
-            ax.plot(curve.reindex(seen.dropna().index), label=f"{name.capitalize()} fit")
+            ax.plot(curve.reindex(seen.dropna().index), **style, label=name.capitalize())
     titles = ["Learning curve", "Forward curve", "Backward curve", "Vincent curve"]
     units = [
         "Trial",

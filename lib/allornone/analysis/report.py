@@ -32,12 +32,11 @@ def _illustrations(analysis: Analysis, simulated: bool) -> dict[str, Any]:
     from .. import plots
     from . import figures
 
-    label = "Simulated" if simulated else "Data"
     with style.context(plots.STYLE, after_reset=True):
         raster, curves = Figure(), Figure()
         words = (
             figures.draw_protocols(raster, analysis.data),
-            figures.draw_curves(curves, analysis, label),
+            figures.draw_curves(curves, analysis, simulated),
         )
         images = [b64encode(plots.png(figure)).decode() for figure in (raster, curves)]
     shown = figures.selection(analysis.data)

@@ -90,6 +90,12 @@ class Columns:
         return [name for i, name in enumerate(self.names[:-1]) if name and i not in used]
 
     @property
+    def items(self) -> list[str]:
+        """Unused columns that seem to name things learned apart, such as the words of a list."""
+        pattern = f"(item|word|pair|problem){_NUMBER}"
+        return [name for name in self.unused if re.fullmatch(pattern, _plain(name))]
+
+    @property
     def logs_every_screen(self) -> bool:
         """Whether jsPsych or PsychoPy wrote the table. Both give instructions a row too."""
         plain = set(map(_plain, self.names))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 from unicodedata import normalize
 
+import numpy as np
 import pandas as pd
 
 _INVISIBLE = dict.fromkeys([*range(32), *range(127, 160), 0x200B, 0xFEFF], " ")
@@ -15,9 +15,9 @@ def text(value: Any) -> str:
     """A cell as tidy text. Text stays text, so ``007`` is not ``7`` and ``NA`` is a name."""
     if isinstance(value, str):
         return normalize("NFC", " ".join(value.translate(_INVISIBLE).split()))
-    if value is None or value is pd.NA or (isinstance(value, Real) and value != value):
-        return ""
-    return str(value).removesuffix(".0") if isinstance(value, Real) else str(value)
+    if isinstance(value, float | np.floating):
+        return "" if value != value else str(value).removesuffix(".0")
+    return "" if value is None or value is pd.NA else str(value)
 
 
 def texts(values: Any) -> list[str]:

@@ -153,7 +153,7 @@ def read(
     sheet
         The sheet to read from a workbook that has several.
     encoding
-        The encoding of text that is not UTF-8, UTF-16 or Windows-1252.
+        The encoding of a text file. UTF-8, UTF-16 and Windows-1252 are detected.
 
     Examples
     --------

@@ -5,7 +5,7 @@ Rows are streamed and never padded, so one long row among many short ones costs 
 
 import csv
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from io import BytesIO, StringIO
@@ -70,10 +70,11 @@ def _decode(path: Path, options: Options) -> tuple[str, str]:
 def _delimited(path: Path, options: Options) -> Table:
     content, encoding = _decode(path, options)
     check_size(str(path), content.count("\n") - _TOP, MAX_TRIALS, "trials")
+    csv.field_size_limit(max(csv.field_size_limit(), len(content)))  # stimuli can be whole images
     lines = StringIO(content, newline="")
     top = list(islice(lines, _TOP))
 
-    def rows(source: Iterator[str], delimiter: str, skipped: int, strict: bool) -> Rows:
+    def rows(source: Iterable[str], delimiter: str, skipped: int, strict: bool) -> Rows:
         reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=strict)
         number = skipped + 1
         try:
@@ -85,11 +86,10 @@ def _delimited(path: Path, options: Options) -> Table:
             raise ReadError(problem, "check its quotation marks") from None
 
     separators = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-    split = {
-        x: [row for line in top for _, row in rows(iter([line]), x, 0, False)] for x in separators
-    }
-    found = {x: find_header(split[x], options) for x in separators}
-    best = max(separators, key=lambda x: found[x][:2])
+    present = [x for x in separators if any(x in line for line in top)] or [","]
+    split = {x: [row for line in top for _, row in rows([line], x, 0, False)] for x in present}
+    found = {x: find_header(split[x], options) for x in present}
+    best = max(present, key=lambda x: found[x][:2])
     at = found[best][2]
     body = rows(chain(top[at:], lines), best, at, True)
     form = f"{encoding} text, separated by {separators[best]}"

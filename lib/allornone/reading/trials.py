@@ -171,6 +171,11 @@ class Trials:
             problem = f"{table.name}: none of {listing(columns.unused)} is a usual subject column"
             remedy = "use {subject} (the second if the file is one subject)"
             raise ReadError(problem, remedy, subject=("COLUMN", "file"))
+        if columns.items and not (self.options.subject or columns.wide):
+            problem = f"{table.name}: each {columns.items[0]!r} may be a sequence of its own"
+            subject = columns.called(columns.subject or [FILE])
+            choices = [*subject, columns.items[0]], subject
+            raise ReadError(problem, "say whether it is with {subject}", subject=choices)
         self.notes += _described(table, columns, self.options).items()
         self.tally["lines above the header left out"] += table.titles
         before = self.count
