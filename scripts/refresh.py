@@ -1,6 +1,7 @@
 """Execute notebooks and store their outputs: ``python -m scripts.refresh [NOTEBOOK ...]``."""
 
 import sys
+from base64 import b64decode
 from pathlib import Path
 
 import nbformat
@@ -8,7 +9,9 @@ from nbformat import NotebookNode
 
 from allornone import datasets
 
-from .chapters import HIDDEN, REAL_DATA, execute_all, notebooks, tags
+from .chapters import HIDDEN, REAL_DATA, ROOT, execute_all, notebooks, tags
+
+README_PICTURE = ROOT / "book" / "_static" / "learners.png"
 
 
 def store(path: Path, notebook: NotebookNode) -> None:
@@ -33,6 +36,11 @@ def main(names: list[str]) -> None:
         paths.remove(REAL_DATA)
     for path, notebook in execute_all(paths):
         store(path, notebook)
+        if path.stem == "welcome":
+            shown = (o.get("data", {}) for cell in notebook.cells for o in cell.get("outputs", []))
+            README_PICTURE.write_bytes(
+                b64decode(next(o for o in shown if "image/png" in o)["image/png"])
+            )
         print(f"Refreshed {path.name}")
 
 

@@ -14,7 +14,7 @@ LAYERS = [
     {"protocols"},
     {"models", "statistics"},
     {"estimators", "stationarity", "derivations", "reading", "datasets", "plots"},
-    {"study", "power", "book"},
+    {"study", "planning", "book"},
     {"replication", "analysis"},
     {"cli"},
 ]

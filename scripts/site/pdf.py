@@ -45,6 +45,12 @@ def _typeset(app: Sphinx, tree: nodes.document, name: str) -> None:
     for page in tree.findall(addnodes.start_of_file):
         if page["docname"] in openers:
             page.insert(0, _latex(rf"\part{{{escape(openers[page['docname']])}}}"))
+    for formula in tree.findall(nodes.math_block):
+        if r"\tag{" in formula.astext():  # Sphinx's own wrapper, split, does not allow a tag.
+            formula[:] = [
+                nodes.Text(rf"\begin{{equation*}}{formula.astext().strip()}\end{{equation*}}")
+            ]
+            formula["nowrap"] = True
     for image in tree.findall(nodes.image):
         image["width"], image["align"] = "72%", "center"
 

@@ -19,7 +19,7 @@ def setup() -> None:
         return
     formatters = shell.display_formatter.formatters  # type: ignore[union-attr]
     formatters["text/plain"].for_type(float, lambda x, out, _: out.text(f"{x:.6g}"))
-    formatters["text/plain"].for_type(np.floating, lambda x, out, _: out.text(f"{x:.6g}"))
+    formatters["text/plain"].for_type(np.float64, lambda x, out, _: out.text(f"{x:.6g}"))
     for kind in (pd.DataFrame, pd.Series):
         formatters["text/markdown"].for_type(kind, markdown_table)
         formatters["text/html"].for_type(kind, lambda _: None)

@@ -24,7 +24,8 @@ def add_caption(text: str, label: str | None) -> None:
     _markdown((f"**{label}.** " if label else "") + " ".join(text.split()), "caption")
 
 
-def _escape(text: Any) -> str:
+def literal(text: Any) -> str:
+    """Markdown that shows ``text`` as it is."""
     return re.sub(r"([\\`*_|<>\[\]$&])", r"\\\1", " ".join(str(text).split()))
 
 
@@ -37,7 +38,7 @@ def markdown_table(
 ) -> str:
     """Every row of ``data`` as a Markdown table. An unnamed default index is left out."""
     frame = data.to_frame(data.name or "value") if isinstance(data, pd.Series) else data
-    words = str if markup else _escape
+    words = str if markup else literal
 
     def cell(value: Any, places: int) -> str:
         if isinstance(value, float | np.floating):

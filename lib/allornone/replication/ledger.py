@@ -4,6 +4,7 @@ It is computed in sections, one for each chapter that checks something. The chap
 scorecard and ``allornone verify`` all get their rows here.
 """
 
+import warnings
 from functools import cache
 from importlib import import_module
 
@@ -55,9 +56,12 @@ def compute() -> pd.DataFrame:
     """Compute every section, on all cores, with a progress bar on a terminal."""
     # The later sections simulate the most, so they start first.
     jobs = (delayed(section)(name) for name in reversed(SECTIONS))
-    done = Parallel(n_jobs=-1, batch_size=1, return_as="generator_unordered")(jobs)
-    bar = tqdm(done, "Recomputing", total=len(SECTIONS), unit="section", disable=None, leave=False)
-    parts = {part["section"].iloc[0]: part for part in bar}
+    with warnings.catch_warnings():
+        # Sections cache their simulations. joblib takes that for a leak and renews the worker.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+        done = Parallel(n_jobs=-1, batch_size=1, return_as="generator_unordered")(jobs)
+        bar = tqdm(done, "Recomputing", len(SECTIONS), leave=False, unit="section", disable=None)
+        parts = {part["section"].iloc[0]: part for part in bar}
     return pd.concat(parts[name] for name in SECTIONS)
 
 

@@ -167,7 +167,7 @@ def settle(rows: Iterable[Row]) -> list[Row]:
             return row
         if row.floor >= limit:
             raise ValueError(f"too few reruns of {row.printed.key} to ever reach P < {limit:.2g}")
-        evidence = f"P = {row.pvalue:.2g}, against a limit of {limit:.2g} for {family} comparisons."
+        evidence = f"P = {row.pvalue:.2g}, against a limit of {limit:.2g} for a family of {family}."
         differs = row.pvalue < limit
         note = _sentences(row.cause if differs else "", evidence, row.note)
         return Row(row.printed, row.ours, Verdict.DIFFERS if differs else row.verdict, note)

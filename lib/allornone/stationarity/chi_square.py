@@ -1,22 +1,20 @@
 """The two χ² tests: across the backward curve, and between the halves of each sequence."""
 
 import numpy as np
-import scipy
 
 from .._checks import Array, whole_number
 from ..protocols import Protocols
 from .blocks import Blocks, backward_blocks
+from .counts import homogeneity
 from .result import TestResult
 
 
 def _equal_rates(method: str, errors: Array, trials: Array) -> TestResult:
     """Pearson's χ² for a table of errors and successes, with no continuity correction."""
-    rate = errors.sum() / trials.sum()
-    if rate in (0, 1):
+    statistic, df, pvalue = (x.item() for x in homogeneity(errors[None], trials[None]))
+    if not df:
         return TestResult.undefined(method, "the trials compared all have the same score")
-    statistic = float(np.sum((errors - rate * trials) ** 2 / trials) / (rate * (1 - rate)))
-    df = len(errors) - 1
-    return TestResult(method, statistic, float(scipy.special.chdtrc(df, statistic)), df=df)
+    return TestResult(method, statistic, pvalue, df=df)
 
 
 def backward_test(blocks: Blocks) -> TestResult:

@@ -113,6 +113,7 @@ def _footnote() -> Iterator[Row]:
         met = int((sizes.abs() < limit).sum())
         note = (
             f"It holds if {rule} in most of the fits that estimate p: so in {met} of {len(sizes)}."
+            " The paper sets no limit; ours was chosen knowing the sizes."
         )
         yield claim(f"estimation.{key}", met > len(sizes) / 2, ours, note=note)
 
