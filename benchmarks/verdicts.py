@@ -1,6 +1,6 @@
 """Count how often ``analyze`` is right, undecided or wrong about simulated learners.
 
-Run ``python -m benchmarks.verdicts [REPEATS]``. Each repeat takes about a minute.
+Run ``python -m benchmarks.verdicts [REPEATS]``. Each repeat takes about half a minute.
 """
 
 import sys

@@ -107,6 +107,11 @@ def test_a_failed_write_leaves_the_old_page(folder, monkeypatch):
     assert {x.name: x.read_text() for x in folder.iterdir()} == {"a.csv": SMALL, "out.html": "old"}
 
 
+def test_verify_passes_on_its_flag_and_its_exit_code(monkeypatch):
+    monkeypatch.setattr("allornone.replication.verify.verify", lambda csv: 3 + csv)
+    assert (main(["verify"]), main(["verify", "--csv"])) == (3, 4)
+
+
 def test_every_keyword_has_a_flag():
     keywords = {*signature(aon.read).parameters, *signature(aon.analyze).parameters}
     assert keywords - set(vars(build_parser().parse_args(["analyze"]))) == {"source", "data"}

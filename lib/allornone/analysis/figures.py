@@ -61,13 +61,13 @@ def draw_curves(figure: Figure, analysis: Analysis, simulated: bool) -> tuple[st
     marks = plots.SIMULATED if simulated else plots.OBSERVED
     for ax, curve in zip(axes, observed, strict=True):
         ax.plot(curve, **marks, label="Simulated data" if simulated else "Data", zorder=3)
-        if curve.isna().all():
-            ax.text(0.5, 0.5, "too few trials", ha="center", transform=ax.transAxes)
     for names, style in _LINES.items():
         name = min(names, key=lambda name: analysis.fits[name].aic)
         learners = analysis.fits[name].model.simulate(
             min(400_000 // trials, 5000), criterion=analysis.criterion, max_trials=trials, rng=0
         )
+        if analysis.criterion is None:
+            learners = learners.between(0, np.resize(analysis.data.lengths, len(learners)))
         for ax, curve, seen in zip(
             axes, _curves(learners, analysis, trials), observed, strict=True
         ):
@@ -79,16 +79,19 @@ def draw_curves(figure: Figure, analysis: Analysis, simulated: bool) -> tuple[st
         "Trials before the last error",
         "Quarter of the window",
     ]
-    for ax, title, unit in zip(axes, titles, units, strict=True):
+    for ax, title, unit, curve in zip(axes, titles, units, observed, strict=True):
         ax.set(title=title, xlabel=unit, ylim=(-0.04, 1.04))
-        ax.locator_params(axis="x", integer=True, nbins=5)
+        ax.locator_params(axis="x", integer=True, nbins=5, min_n_ticks=1)
+        if curve.isna().all():
+            ax.set_xticks([])
+            ax.text(0.5, 0.5, "too few trials", ha="center", transform=ax.transAxes)
     figure.supylabel("Error rate", fontsize="medium")
     plots.legend_above(axes[0], 3)
-    stop = f"to {analysis.criterion} successes in a row or " if analysis.criterion else ""
+    stop = f"to {analysis.criterion} successes in a row," if analysis.criterion else "for as long"
     return (
         "Error rates in the data and under two fitted models: over all trials, then forwards, "
         "backwards and in quarters within the window.",
         f"The last three curves use the {analysis.window} window. Lines are simulated from the "
-        f"fitted models, trained {stop}for {trials:,} trials. Data from another stopping rule may "
-        "stray from them for that reason alone.",
+        f"fitted models, trained {stop} as the learners were. If training stopped by some other "
+        "rule, the points may stray from the lines for that reason alone.",
     )
