@@ -61,6 +61,13 @@ def test_finds_the_higher_of_two_explanations_of_the_opening_errors(equal_rates)
     assert trapped > 0
 
 
+def test_first_successes_do_not_count_against_a_second_peak():
+    data = ThreeState(p=0.23, c=1, s=0.5, eps=0).simulate(3000, max_trials=4, rng=0)
+    result = fit(ThreeState, data)
+    assert result.restarts > 1
+    assert result.loglik == pytest.approx(fit(ThreeState, data, restarts=12).loglik, abs=1e-4)
+
+
 def test_matches_a_global_optimiser():
     data = OneElement(c=0.2, guess=0.3, lapse=0.15).simulate(6, max_trials=15, rng=2)
     best = differential_evolution(

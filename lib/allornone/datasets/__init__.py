@@ -8,6 +8,7 @@ files may be read-only. ``python -m allornone.datasets`` fetches them all.
 
 import json
 import warnings
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,9 @@ _FILES = {
 
 
 def _cache() -> Any:
-    import pooch
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "IProgress not found")  # a progress bar that we never use
+        import pooch
 
     return pooch.create(
         path=pooch.os_cache("allornone"),
@@ -66,16 +69,10 @@ def _fetch(name: str) -> Path:
 
 
 def is_cached() -> bool:
-    """Whether every file is in the cache and intact. Nothing is downloaded.
-
-    >>> is_cached() in (True, False)
-    True
-    """
-    import pooch
-
+    """Whether every file is in the cache and intact. Nothing is downloaded."""
     folder = _cache().abspath
     return all(
-        (folder / name).is_file() and pooch.file_hash(folder / name) == digest
+        (folder / name).is_file() and sha256((folder / name).read_bytes()).hexdigest() == digest
         for name, (_, digest) in _FILES.items()
     )
 

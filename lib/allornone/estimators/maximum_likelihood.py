@@ -29,7 +29,8 @@ def fit(
 ) -> Fit:
     """Find the parameters under which ``data`` are most probable.
 
-    The search climbs from several starting points. They are always the same, and so is the answer.
+    Where the likelihood may have several peaks, the search climbs from several starting points.
+    They are always the same, and so is the answer.
 
     Parameters
     ----------
@@ -46,7 +47,8 @@ def fit(
     equal_rates
         Make ``s`` equal to ``eps`` in ``ThreeState``, as in Bower and Theios's Fig. 1.
     restarts
-        How many starting points to try. The default grows with the number of parameters.
+        How many starting points to try. The default depends on how much the model hides: from
+        one, where there is no room for a second peak, to three for each parameter.
 
     Raises
     ------

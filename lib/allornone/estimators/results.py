@@ -19,6 +19,7 @@ from .search import EDGE, Point, Surface, rough_curvature, to_angle, to_probabil
 
 _NUDGE = 0.03  # an angle that can move this far ...
 _FLAT = 1e-6  # ... and lose less log-likelihood than this is not identified
+_RIDGES = 5  # the most that are followed towards one limit
 _CHECKS = 200  # fresh starts for each limit, times the square root of the number of trials
 
 
@@ -150,15 +151,16 @@ class Fit:
             if any(self._surface.height(np.where(held, edge, x)) > floor for _, x in inside):
                 return edge
             point = min(inside, key=lambda peak: abs(peak.angles[i] - edge))
-            while point.angles[i] != edge:
+            for _ in range(_RIDGES):
                 end = self._surface.limit(point, i, edge, floor, self._curvature)
-                others = islice(starts, checks * int(end.angles[i] != edge))
-                hold = (i, end.angles[i])
+                if end.angles[i] == edge:
+                    inside.append(end)
+                    return edge
+                others, hold = islice(starts, checks), (i, end.angles[i])
                 point = top([end, *(climb(x, hold=hold, until=end.overlooks) for x in others)])
-                if point.loglik > floor + 0.01:
-                    inside.append(point)
-                if point.loglik < max(floor, end.loglik) + 0.01:
+                if point.loglik < floor + 0.02:
                     break
+                inside.append(point)
             return point.angles[i]
 
         limits = to_probability([[limit(i, 0), limit(i, EDGE)] for i in range(self.n_params)])

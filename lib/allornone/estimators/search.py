@@ -20,7 +20,7 @@ from ..models.likelihood import IMPOSSIBLE, Likelihood
 from ..protocols import Protocols
 
 EDGE = np.pi / 2  # the angle of probability 1
-_CLOSE = 0.04
+_CLOSE = 0.04  # nearer than this, two points share a peak
 _STEP = 1e-6  # for derivatives
 _LEAST_CURVATURE = 4.0  # stands in where the likelihood is flat, to keep steps to half a radian
 _ITERATIONS = 300
@@ -165,7 +165,7 @@ class Surface:
 
     def limit(self, inside: Point, i: int, edge: float, floor: float, curvature: Array) -> Point:
         """Move angle ``i`` towards ``edge`` until its profile likelihood falls to ``floor``."""
-        origin, drop = inside.angles[i], inside.loglik - floor
+        origin, drop = inside.angles[i], max(inside.loglik - floor, 1e-6)
         covariance = np.linalg.inv(curvature)[i]
         drift = covariance / covariance[i]  # how the other angles follow this one
         tried = {origin: inside}

@@ -156,7 +156,12 @@ class Counts(Likelihood):
         return middle + ends + never_relapsed @ self.pair_counts
 
     def restarts(self, parameters: int) -> int:
-        return 2 if parameters < 4 else 4  # little is hidden, so there are few peaks
+        # A second peak puts the opening errors in the intermediate state. Many intermediate
+        # trials, most of them successes, leave no room for it.
+        first_successes = self.k_counts.sum()  # these come before the intermediate trials
+        if self.betas - first_successes > self.alphas + 100:
+            return 1
+        return 2 if parameters < 4 else 4
 
 
 class Blocks(Likelihood):
