@@ -109,8 +109,7 @@ class Protocols:
         starts, lengths = self.starts[which], self.lengths[which]
         if np.ndim(starts) == 0:
             return self.errors[starts : starts + lengths]
-        chosen = None if self.ids is None else np.arange(len(self))[which]
-        ids = None if self.ids is None or chosen is None else tuple(self.ids[i] for i in chosen)
+        ids = self.ids and tuple(self.ids[i] for i in np.arange(len(self))[which])
         return self._gather(starts, lengths, ids)
 
     def __eq__(self, other: object) -> bool:
@@ -145,21 +144,29 @@ class Protocols:
         return _read_only(np.arange(self.errors.size) - np.repeat(self.starts, self.lengths))
 
     @cached_property
+    def _where(self) -> tuple[Array, Array]:
+        """Where the errors are in ``errors``, and how many precede each sequence and the end."""
+        at = np.flatnonzero(self.errors.view(bool))
+        return at, np.searchsorted(at, np.append(self.starts, self.errors.size))
+
+    @cached_property
     def total_errors(self) -> Array:
         """The number of errors in each sequence, *T*."""
-        return _read_only(self.count(self.errors))
+        return _read_only(np.diff(self._where[1]))
 
     @cached_property
     def leading_errors(self) -> Array:
         """The number of errors before each sequence's first success, *J0*."""
-        return _read_only(self._before_first(self.errors == 0))
+        at, before = self._where[0], self._where[1][:-1]
+        successes_before = at - np.arange(at.size)
+        leading = np.searchsorted(successes_before, self.starts - before, side="right") - before
+        return _read_only(np.minimum(leading, self.total_errors))
 
     @cached_property
     def last_error(self) -> Array:
         """The trial of each sequence's last error, *n'*, counted from 1; 0 if it has none."""
-        at = np.concatenate([[-1], np.flatnonzero(self.errors)])
-        last = at[np.searchsorted(at, self.starts + self.lengths) - 1]
-        return _read_only(np.maximum(last - self.starts + 1, 0))
+        at, before = self._where
+        return _read_only(np.maximum(np.append(-1, at)[before[1:]] - self.starts + 1, 0))
 
     def count(self, marked: Array) -> Array:
         """For each sequence, how many trials are true in ``marked`` (shaped like ``errors``)."""
@@ -179,7 +186,8 @@ class Protocols:
 
         A sequence that never gets there is kept whole; :meth:`reached` tells which did.
         """
-        return self.between(0, self._before_first(self._completes_run(criterion)) + 1)
+        met = np.append(np.flatnonzero(self._completes_run(criterion)), self.errors.size)
+        return self.between(0, met[np.searchsorted(met, self.starts)] - self.starts + 1)
 
     def presolution(self, *, last_error: bool = False) -> Protocols:
         """The trials before the last error, which is left out unless asked for."""
@@ -211,11 +219,6 @@ class Protocols:
     def _gather(self, starts: Array, lengths: Array, ids: tuple[Hashable, ...] | None) -> Protocols:
         shift = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
         return Protocols(self.errors[np.arange(shift.size) + shift], lengths, ids)
-
-    def _before_first(self, marked: Array) -> Array:
-        """How many trials precede the first marked one; the whole length if none is marked."""
-        at = np.append(np.flatnonzero(marked), marked.size)
-        return np.minimum(at[np.searchsorted(at, self.starts)] - self.starts, self.lengths)
 
     def _completes_run(self, criterion: int) -> Array:
         index = np.arange(self.errors.size)

@@ -94,20 +94,6 @@ def _log_h(n: Array, log_x: Array, log_y: Array | float) -> Array:
     return largest + _log(np.expm1(n * gap) / np.expm1(gap))
 
 
-def _landmarks(data: Protocols) -> tuple[Array, Array, Array]:
-    """``leading_errors``, ``last_error`` and ``total_errors``, from a single pass over the trials.
-
-    On a large data set that pass is most of the cost of a fit.
-    """
-    at = np.flatnonzero(data.errors.view(bool))
-    bounds = np.searchsorted(at, np.append(data.starts, data.errors.size))
-    first, total = bounds[:-1], np.diff(bounds)
-    successes_before = at - np.arange(at.size)
-    leading = np.searchsorted(successes_before, data.starts - first, side="right") - first
-    last = np.append(-1, at)[bounds[1:]] - data.starts + 1
-    return np.minimum(leading, total), np.maximum(last, 0), total
-
-
 class Counts(Likelihood):
     r"""For the three-state model with neither guesses nor lapses.
 
@@ -123,7 +109,7 @@ class Counts(Likelihood):
     """
 
     def __init__(self, data: Protocols) -> None:
-        k, last, total = _landmarks(data)
+        k, last, total = data.leading_errors, data.last_error, data.total_errors
         r, relapsed = data.lengths - last, total > k
         self.ruled_out = _NEVER * np.any((k == 0) & (data.lengths > 0))
         self.alphas, self.betas = (total - k - 1)[relapsed].sum(), (last - total)[relapsed].sum()
