@@ -36,3 +36,11 @@ def test_groups_are_never_pooled_and_windows_are_refused():
         aon.analyze(aon.read(table, group="age"))
     with pytest.raises(ValueError, match="whole protocols"):
         aon.analyze(aon.read(table).presolution())
+
+
+@pytest.mark.parametrize("after", ["error", "trial"])
+def test_the_one_element_model_takes_the_form_that_fits(after):
+    data = aon.OneElement(c=0.3, guess=0.5, after=after).simulate(200, max_trials=20, rng=0)
+    result = aon.analyze(data)
+    assert result.fits["one-element"].model.after == after
+    assert f"after each {after}" in result.notes["one-element"]

@@ -98,8 +98,11 @@ def _fits(data: Protocols, start: str) -> dict[str, Fit]:
     guesses = start == "chance" or (data.leading_errors == 0).any()
     free = ["lapse", "guess"] if guesses else ["lapse"]
     fixed: dict[str, Any] = {} if guesses else {"guess": 0}
+    jumps = [
+        fit(OneElement, data, free=free, fixed=fixed | {"after": x}) for x in ("error", "trial")
+    ]
     return {
-        "one-element": fit(OneElement, data, free=free, fixed=fixed),
+        "one-element": max(jumps, key=lambda result: round(result.loglik, 4)),
         "three-state": fit(ThreeState, data, free=free),
         "linear": fit(Linear, data),
         "two-operator": fit(TwoOperator, data),
@@ -162,6 +165,8 @@ def analyze(
     methods = (DEFAULT, "gap", "chi2-partition")
     tests = [stationarity_test(used, method=method, window=window) for method in methods]
     fits = _fits(used, level)
+    notes["one-element"] = f"may learn after each {vars(fits['one-element'].model)['after']}"
+    notes["one-element"] += ", the better fitting of its two forms"
     accounts = {name: _account(result) for name, result in fits.items()} | {
         "varied jumps": rivals.varied_jump(used),
         "varied speeds": rivals.varied_gradual(used),
