@@ -56,7 +56,8 @@ sphinx:
     add_module_names: false
     napoleon_use_param: false
     napoleon_use_rtype: false
-    napoleon_use_ivar: true
+    napoleon_custom_sections: [[Attributes, params_style]]
+    nitpick_ignore_regex: [["py:.*", "(numpy|pandas)\\..*"]]
     latex_domain_indices: false
     latex_toplevel_sectioning: chapter
     latex_table_style: [booktabs]

@@ -52,7 +52,8 @@ def execute(path: Path) -> NotebookNode:
 
 def execute_all(paths: Iterable[Path]) -> Iterator[tuple[Path, NotebookNode]]:
     """Run notebooks side by side, one on each core, and yield each as it finishes."""
-    jobs = (delayed(lambda path: (path, execute(path)))(path) for path in paths)
+    # Part II takes longest and sorts last, so the reverse order keeps every core busy to the end.
+    jobs = (delayed(lambda path: (path, execute(path)))(path) for path in sorted(paths)[::-1])
     return Parallel(n_jobs=-1, batch_size=1, return_as="generator_unordered")(jobs)
 
 

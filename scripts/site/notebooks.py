@@ -22,7 +22,7 @@ _executed: dict[Path, NotebookNode] = {}
 def _execute(app: Sphinx, env: BuildEnvironment, names: list[str]) -> None:
     if app.builder.format != "html" or app.config.stored_outputs:
         return
-    paths = [Path(env.doc2path(name)) for name in sorted(names, reverse=True)]
+    paths = [Path(env.doc2path(name)) for name in names]
     chapters = [path for path in paths if path.suffix == ".ipynb" and path != REAL_DATA]
     for path, notebook in execute_all(chapters):
         seconds = cell_seconds(notebook)

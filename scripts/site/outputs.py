@@ -18,4 +18,4 @@ def _render_with_metadata(self: NbElementRenderer, data: MimeData) -> list[nodes
 
 def setup(app: Sphinx) -> None:
     """MyST-NB passes on only an image's size, so wrap its renderer."""
-    NbElementRenderer.render_mime_type = _render_with_metadata  # type: ignore[method-assign]
+    NbElementRenderer.render_mime_type = _render_with_metadata

@@ -64,7 +64,7 @@ def _next(states: str) -> DomainMatrix:
     return _while("".join(set("0SE") - set(states))) * _in(states)
 
 
-EVER, NEXT_S = _while("0SE"), _next("S")
+EVER = _while("0SE")
 LAST_ERROR = ALL - MOVE * _next("0E") * ALL  # no error comes after this trial
 RUN_ENDS = ERROR * (ALL - MOVE * ERRS)
 RUN_STARTS = START + START * EVER * SUCCESS * MOVE

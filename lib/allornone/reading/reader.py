@@ -121,7 +121,7 @@ def read(
 ) -> Reading:
     """Read protocols from a table with a row for each trial, or a row for each sequence.
 
-    Columns with usual names need no options. Whatever is ambiguous raises :class:`ReadError`,
+    Columns with usual names need no options. Whatever is ambiguous raises ``ReadError``,
     which gives the place and the option that settles it. Sequences are sorted by name. The limits
     are 200 MB and five million trials.
 
@@ -139,7 +139,7 @@ def read(
         The column of scores. In a wide table, the name that its columns share: ``"t"`` for
         ``t1``, ``t2`` and so on.
     group
-        One or more columns whose values divide the sequences into :attr:`Reading.groups`.
+        One or more columns whose values divide the sequences into ``Reading.groups``.
     where
         Keep only the rows with these values: ``{"phase": 2}``, or ``{"phase": [1, 2]}``.
     one_means

@@ -1,5 +1,7 @@
 """The ledger as the book's appendices show it: one picture, and tables that link to chapters."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -19,10 +21,10 @@ TITLES = {
     "tests": "Vandierendonck: the six tests",
     "study": "The Monte Carlo study",
 }
-_MARKS: dict[Verdict, dict[str, str | float]] = {
-    Verdict.REPRODUCED: {"marker": "s", "color": plots.BLUE},
-    Verdict.ROUNDING: {"marker": "s", "color": plots.BLUE, "mfc": "#CFE6F5"},
-    Verdict.SIMULATION: {"marker": "o", "color": plots.ORANGE, "mfc": "white"},
+_MARKS: dict[Verdict, dict[str, Any]] = {
+    Verdict.REPRODUCED: {"marker": "s", "color": plots.BLUE, "ms": 5.5},
+    Verdict.ROUNDING: {"marker": "s", "color": plots.BLUE, "ms": 5.5, "mfc": "#CFE6F5"},
+    Verdict.SIMULATION: {"marker": "o", "color": plots.ORANGE, "ms": 5.5, "mfc": "white"},
     Verdict.DIFFERS: {"marker": "X", "color": "black", "mew": 0, "ms": 7.5},
     Verdict.UNCHECKABLE: {"marker": "o", "color": "0.6", "ms": 2.5},
 }
@@ -31,18 +33,17 @@ _ACROSS = 40
 
 def draw(ax: Axes, rows: pd.DataFrame) -> None:
     """One mark for each row, grouped by section and sorted by verdict."""
-    verdicts, x, y, top = [], [], [], 0.0
+    points: dict[str, list[tuple[int, float]]] = {verdict: [] for verdict in Verdict}
+    top = 0.0
     for name, title in TITLES.items():
         own = sorted(rows.loc[rows["section"] == name, "verdict"], key=list(Verdict).index)
-        line, place = np.divmod(np.arange(len(own)), _ACROSS)
         ax.text(-0.4, top - 0.8, title, size=10, weight="bold" if ":" in title else "normal")
-        verdicts, x, y = verdicts + own, [*x, *place], [*y, *(top + line)]
-        top += line[-1] + 3.1
-    points = pd.DataFrame({"x": x, "y": y}, verdicts)
+        for place, verdict in enumerate(own):
+            points[verdict].append((place % _ACROSS, top + place // _ACROSS))
+        top += (len(own) - 1) // _ACROSS + 3.1
     for verdict, mark in _MARKS.items():
-        own_points = points[points.index == verdict]
-        label = f"{verdict.capitalize()} ({len(own_points)})"
-        ax.plot("x", "y", data=own_points, linestyle="none", label=label, **{"ms": 5.5, **mark})
+        label = f"{verdict.capitalize()} ({len(points[verdict])})"
+        ax.plot(*np.transpose(points[verdict]), linestyle="none", label=label, **mark)
     ax.set(xlim=(-0.6, _ACROSS), ylim=(top - 2.4, -2.2))
     ax.set_axis_off()
     plots.legend_above(ax)
