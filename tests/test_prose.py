@@ -16,9 +16,9 @@ from scripts.chapters import ROOT, notebooks, read
 
 NUMBER = re.compile(r"(?<![\w.])(?:\d{1,3}(?:,\d{3})+|\d*\.\d+|\d+)(?:e-?\d+)?%?")
 REFERENCE = re.compile(
-    r"(?:Fig|Eq|Table|Exercise|Equation|Figure|UTF|Windows|SHA|Python)s?\.?[\s-]+\d+(?:\.\d+)?"
+    r"(?:Fig|Eq|Table|Exercise|Equation|Figure|UTF|Windows|SHA|Python|CC BY)s?\.?[\s-]+\d+(?:\.\d+)?"
     r"(?:(?:[-–]|,\s|\s(?:and|to|or)\s)\d+)*"
-    r"|\\tag\{\w+\}|\]\(.*?\)|\b(?:19\d\d|202\d)\b"
+    r"|\\tag\{\w+\}|\]\(.*?\)|\b(?:19\d\d|202\d)s?\b"
 )
 CONVENTIONS = {*map(str, range(13)), "95%", "5%", ".05", "0.05"}
 ALLOWED = CONVENTIONS | {e.text for e in printed.entries().values() if e.text.isdigit()}

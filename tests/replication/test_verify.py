@@ -46,10 +46,10 @@ def test_csv_has_every_row_and_nothing_else(rows, capsys):
 
 @pytest.mark.parametrize("csv", [False, True])
 @pytest.mark.parametrize("change", ["ours", "verdict", "missing"])
-def test_a_departure_fails_and_is_named(rows, capsys, change, csv):
+def test_a_departure_fails_and_is_named(rows, capsys, monkeypatch, change, csv):
     key = rows.index[40]
     if change == "missing":
-        rows.drop(key, inplace=True)
+        monkeypatch.setattr(ledger, "compute", lambda: rows.drop(key))
     else:
         rows.loc[key, change] = "not checkable" if rows.loc[key, change] == "differs" else "differs"
     assert verify(csv=csv) == 1

@@ -128,7 +128,7 @@ class ThreeState(MarkovModel):
 
     @property
     def theta(self) -> float:
-        """The probability of leaving the intermediate state on a trial: ps + qε."""
+        """The probability of leaving the intermediate state on a trial, ps + qε."""
         return self.p * self.s + (1 - self.p) * self.eps
 
     def _likelihood(self, data: Protocols, free: Collection[str]) -> Likelihood:
