@@ -56,6 +56,7 @@ sphinx:
     add_module_names: false
     napoleon_use_param: false
     napoleon_use_rtype: false
+    napoleon_attr_annotations: false
     napoleon_custom_sections: [[Attributes, params_style]]
     nitpick_ignore_regex: [["py:.*", "(numpy|pandas)\\..*"]]
     latex_domain_indices: false
@@ -66,6 +67,7 @@ sphinx:
       papersize: a4paper
       extraclassoptions: openany,oneside
       fncychap: ""
+      makeindex: ""
       printindex: ""
       tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
       preamble: \usepackage{book}

@@ -1,4 +1,4 @@
-// Let the keyboard reach anything that scrolls sideways, and give sentences in tables room.
+// Let the keyboard reach anything that scrolls sideways, and size table cells by their text.
 function markScrollers() {
   const boxes = "article .math, article mjx-container, article .cell_output, article pre";
   for (const box of document.querySelectorAll(`${boxes}, article .pst-scrollable-table-container`)) {
@@ -8,7 +8,8 @@ function markScrollers() {
 
 document.addEventListener("DOMContentLoaded", () => {
   for (const cell of document.querySelectorAll("article td")) {
-    cell.classList.toggle("wordy", cell.textContent.length > 60);
+    const length = cell.textContent.trim().length;
+    cell.classList.add(length > 60 ? "sentence" : length > 17 ? "phrase" : "brief");
   }
   // MyST-NB's generic label would hide the words "Show the code" from screen readers.
   for (const toggle of document.querySelectorAll("article summary[aria-label]")) {

@@ -4,6 +4,7 @@ Jupyter Book would execute them one after another. Here they run first, on every
 then reads the fresh outputs in place of the stored ones.
 """
 
+import re
 from itertools import groupby
 from pathlib import Path
 
@@ -47,6 +48,13 @@ def _prepare(app: Sphinx, name: str, source: list[str]) -> None:
         roles = {output.get("metadata", {}).get("role") for output in cell.get("outputs", [])}
         if "hide-input" in tags(cell) and (not html or roles == {"prose"}):
             cell.metadata.tags = [*(tags(cell) - {"hide-input"}), "remove-input"]
+        if "remove-cell" in tags(cell) and html:  # the imports: out of sight, but within reach
+            cell.metadata.tags = ["hide-input"]
+            cell.metadata.mystnb = {"code_prompt_show": "Show the imports"}
+        if name == app.config.root_doc and not html and cell.cell_type == "markdown":
+            # The PDF takes this page's title for its own, and would make each section a chapter.
+            cell.source = re.sub(r"(?m)^## ", "### ", cell.source)
+            cell.source = re.sub(r"^# .*", r"\g<0>\n\n## Welcome", cell.source)
     runs = groupby(notebook.cells, key=lambda cell: "solution" in tags(cell))
     notebook.cells = [
         cell for solution, run in runs for cell in (_fold(list(run), html) if solution else run)

@@ -11,6 +11,7 @@ from sphinx.util.texescape import escape
 from ..chapters import ROOT
 
 _LINE = 95  # characters that fit across a table
+_LONG = 2000  # a table with more characters than this may break across pages
 
 
 def _latex(code: str) -> nodes.raw:
@@ -26,20 +27,28 @@ def _column_widths(table: nodes.table) -> str:
     extra = [min(more, 60) for more in extra]
     share = min(1, max(_LINE - sum(least), 0) / max(sum(extra), 1))
     widths = [low + round(share * more) for low, more in zip(least, extra, strict=True)]
-    return "".join(rf"\X{{{width}}}{{{max(sum(widths), _LINE)}}}" for width in widths)
+    heads = next(table.findall(nodes.row)).children
+    edges = ["raggedleft" if "text-right" in cell["classes"] else "raggedright" for cell in heads]
+    return "".join(
+        rf">{{\{edge}\arraybackslash}}\X{{{width}}}{{{max(sum(widths), _LINE)}}}"
+        for edge, width in zip(edges, widths, strict=True)
+    )
 
 
 def _typeset(app: Sphinx, tree: nodes.document, name: str) -> None:
     if app.builder.format != "latex":
         return
     for table in list(tree.findall(nodes.table)):
-        table["classes"].append("longtable")
+        if len(table.astext()) > _LONG:
+            table["classes"].append("longtable")
         columns: Any = addnodes.tabular_col_spec(spec=_column_widths(table))
         place = table.parent.index(table)
         table.parent[place : place + 1] = [_latex(r"{\footnotesize"), columns, table, _latex("}")]
     for box in list(tree.findall(nodes.container)):
         if "book-caption" in box["classes"]:
             box[:] = [_latex(r"\begin{bookcaption}"), *box.children, _latex(r"\end{bookcaption}")]
+        if "book-table" in box["classes"]:
+            box.insert(0, _latex(r"\nopagebreak"))  # keeps a table with the caption above it
     parts = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))["parts"]
     openers = {part["chapters"][0]["file"]: part["caption"] for part in parts}
     for page in tree.findall(addnodes.start_of_file):
