@@ -78,13 +78,15 @@ def test_protocols_cannot_be_changed():
     [
         ([[1, 0], [1, 2]], "sequence 2, trial 2 is 2"),
         (np.array([[1, np.nan]]), "sequence 1, trial 2 is nan"),
-        ([[1, None]], "trial 2 is None"),
+        ([[1, None]], "trial 2 is nan"),
         ([[0.5]], "is 0.5"),
         ([1, 0, 1], "one list for each learner"),
         ([[1], []], "sequence 2"),
         ([["1", "0"]], "holds text"),
         ([], "no sequences"),
-        (np.ma.masked_equal([[1, 0]], 0), "masked"),
+        (np.ma.masked_equal([[1, 0]], 0), "trial 2 is nan"),
+        (list(np.ma.masked_equal([[1, 0]], 0)), "trial 2 is nan"),
+        (pd.DataFrame([[1, None]], dtype="Int64"), "trial 2 is nan"),
     ],
 )
 def test_bad_scores_are_named(errors, message):

@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import Any, overload
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from ._checks import Array, one_of, whole_number
@@ -22,6 +23,14 @@ WINDOWS = ("presolution", "intermediate")
 
 def _read_only(array: Array) -> Array:
     array.flags.writeable = False
+    return array
+
+
+def _unmasked(scores: Any) -> Array:
+    """Scores as an array, with NaN for any that NumPy or pandas marks as missing."""
+    array = np.asarray(scores)
+    if np.ma.is_masked(scores) or array.dtype == object:
+        return np.where(np.ma.getmask(scores) | pd.isna(array), np.nan, array)
     return array
 
 
@@ -74,14 +83,12 @@ class Protocols:
     ) -> Protocols:
         """Build protocols from ragged lists or a 2-D array with one row for each learner."""
         names = None if ids is None else tuple(ids)
-        if np.ma.is_masked(errors):
-            raise ValueError("errors has masked trials: pass ragged lists of the real trials")
         if getattr(errors, "ndim", None) == 2:
-            table = np.asarray(errors)
+            table = _unmasked(errors)
             if table.size == 0:
                 raise ValueError("there are no trials")
             return cls(table.ravel(), np.full(len(table), table.shape[1]), names)
-        rows = [np.asarray(row) for row in errors]
+        rows = [_unmasked(row) for row in errors]
         if not rows:
             raise ValueError("there are no sequences")
         for number, row in enumerate(rows, start=1):

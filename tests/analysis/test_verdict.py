@@ -71,3 +71,10 @@ def test_tiny_samples_are_not_enough(errors):
     verdict = aon.analyze(aon.Protocols.from_errors(errors)).verdict
     assert verdict.answer == "undecided"
     assert verdict.reason.startswith("Not enough data to tell.")
+
+
+def test_scores_coded_backwards_are_not_called_flat():
+    data = aon.OneElement(c=0.15, guess=0.5).simulate(40, max_trials=30, rng=0)
+    verdict = aon.analyze(aon.Protocols(1 - data.errors, data.lengths)).verdict
+    assert verdict.answer == "undecided"
+    assert "rise" in verdict.reason

@@ -238,11 +238,11 @@ def test_groups_and_filters(save):
     assert second.tolist() == [[1, 0]]
     assert second.notes["rows with other values left out"] == "2"
     with pytest.raises(ReadError, match="no trials remain"):
-        read(file, where={"phase": 3})
+        read(file, where={"phase": 2, "id": "s10"})
 
 
 def test_whatever_is_left_out_is_counted(save):
-    data = read(save("Pilot\nid,trial,acc,rt\na,1,0\na,2,\na,4,1\nb,1,\n"), missing="skip")
+    data = read(save("Pilot\nsubject,trial,acc,rt\na,1,0\na,2,\na,4,1\nb,1,\n"), missing="skip")
     assert data.tolist() == [[1, 0]]
     assert data.notes["columns not used"] == "'rt'"
     assert {k: v for k, v in data.notes.items() if v.isdigit()} == {

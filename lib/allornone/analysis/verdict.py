@@ -49,6 +49,9 @@ def decide(accounts: Iterable[Account], test: TestResult, trials: int) -> Verdic
     for account in accounts:
         best[account.side] = min(best[account.side], account.aic)
     learning = best[NO_LEARNING] - min(best[ALL_OR_NONE], best[GRADUAL])
+    if learning < CLEAR <= best[NO_LEARNING] - best[NEITHER]:
+        reason = "Errors seem to rise with practice. Check whether 1 means correct or an error."
+        return Verdict(UNDECIDED, reason)
     if learning < SOME and trials >= ENOUGH:
         reason = "No sign of learning. Constant error rates fit about as well as falling ones."
         return Verdict(NO_LEARNING, reason)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import mode
 
 from .errors import ReadError, listing
-from .options import Options, text
+from .options import Options, loose, text
 
 FILE = -1  # every row gains a last cell, called "file", that holds the name of its file
 
@@ -19,6 +19,7 @@ _NAMES = {
     "trial": (r"trials?(n|no|nr|num|number)?", r"trial(index|id)|.+\.thisn"),
     "score": (f"{_CORRECT}|{_ERROR}", r"score|outcome|result"),
 }
+_PEOPLE = "|".join([*_NAMES["subject"], "s|p|pp|person"])
 
 
 def _plain(name: str) -> str:
@@ -27,6 +28,8 @@ def _plain(name: str) -> str:
 
 def _candidates(role: str, names: Sequence[str], given: Sequence[str]) -> list[int]:
     """Where the names given for a role are or, if none was given, where its usual names are."""
+    if not given and "trialtype" in map(_plain, names):  # jsPsych's `success` is about its files
+        names = ["" if _plain(name) == "success" else name for name in names]
     for pattern in ["|".join(re.escape(_plain(name)) for name in given)] if given else _NAMES[role]:
         if found := [i for i, name in enumerate(names) if re.fullmatch(pattern, _plain(name))]:
             return found
@@ -96,10 +99,19 @@ class Columns:
         return [name for name in self.unused if re.fullmatch(pattern, _plain(name))]
 
     @property
+    def loops(self) -> list[int]:
+        """PsychoPy's loop counters. Each is blank on the rows outside its loop."""
+        return [i for i, name in enumerate(self.names) if _plain(name).endswith(".thisn")]
+
+    @property
+    def doubtful_subject(self) -> bool:
+        """Whether the subject column's name, such as ``id`` or ``name``, might be a stimulus's."""
+        return any(re.fullmatch(_NAMES["subject"][1], _plain(x)) for x in self.called(self.subject))
+
+    @property
     def logs_every_screen(self) -> bool:
         """Whether jsPsych or PsychoPy wrote the table. Both give instructions a row too."""
-        plain = set(map(_plain, self.names))
-        return {"trialtype", "trialindex"} <= plain or any(x.endswith(".thisn") for x in plain)
+        return {"trialtype", "trialindex"} <= set(map(_plain, self.names)) or bool(self.loops)
 
 
 def find_columns(header: Sequence[str], place: str, options: Options) -> Columns:
@@ -148,6 +160,13 @@ def find_columns(header: Sequence[str], place: str, options: Options) -> Columns
         if not chosen and (len(stems) > 1 or options.score):
             problem = f"{place}: the numbered columns begin {listing(stems)}"
             raise ReadError(problem, "say which hold the scores, as in {score}", score=stem)
+        if not options.score and re.fullmatch(_PEOPLE, stem):
+            headings = listing([names[i] for i in runs[stem]], 3)
+            problem = f"{place}: the columns {headings} look like subjects"
+            remedy = (
+                "transpose the table to a row for each subject or, if they are trials, use {score}"
+            )
+            raise ReadError(problem, remedy, score=stem)
         wide = runs[stem]
         score = list(wide)
     if not score:
@@ -161,6 +180,6 @@ def find_columns(header: Sequence[str], place: str, options: Options) -> Columns
         trial=[] if wide or options.file_order else columns("trial"),
         score=score,
         wide=wide,
-        where={named("where", k): {x.casefold() for x in v} for k, v in options.where.items()},
+        where={named("where", k): set(map(loose, v)) for k, v in options.where.items()},
         one_means=options.one_means or next((k for k in says if re.fullmatch(says[k], stem)), None),
     )

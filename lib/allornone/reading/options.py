@@ -1,5 +1,6 @@
 """What the user may say about a table, checked and put in one form."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +19,11 @@ def text(value: Any) -> str:
     if isinstance(value, float | np.floating):
         return "" if value != value else str(value).removesuffix(".0")
     return "" if value is None or value is pd.NA else str(value)
+
+
+def loose(word: str) -> str:
+    """One spelling for values that mean the same: ``Easy`` and ``easy``, or ``2.0`` and ``2``."""
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", word).casefold()
 
 
 def texts(values: Any) -> list[str]:

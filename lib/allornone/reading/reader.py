@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from glob import glob
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -14,7 +15,7 @@ import pandas as pd
 from .._checks import one_of
 from ..protocols import Protocols
 from .errors import ReadError, listing
-from .options import Options, text, texts
+from .options import Options, loose, text, texts
 from .tables import MAX_BYTES, check_size, open_table
 from .trials import Key, Name, Trials
 
@@ -66,7 +67,30 @@ def _natural(key: Key) -> Any:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), "\0".join(key[0] + key[1])), key
 
 
+def _refuse_surprises(trials: Trials, files: str) -> None:
+    """Stop at what only the whole table can show to be a likely mistake."""
+    for column, values in trials.options.where.items():
+        if absent := [value for value in values if loose(value) not in trials.offered]:
+            problem = f"{files}: no row has {listing(absent)} in {column!r}"
+            raise ReadError(problem, "correct {where}", where={column: absent[0]})
+    groups = sorted({" / ".join(group) for group, _ in trials.sequences}, key=loose)
+    for pair in pairwise(groups):
+        if loose(pair[0]) == loose(pair[1]):
+            raise ReadError(
+                f"{files}: {listing(sorted(pair))} may be one group", "spell them alike"
+            )
+    records = trials.sequences.values()
+    if trials.doubtful and len(records) > 1:
+        # Real subjects each count their trials from the same start, one by one.
+        gaps = any(max(record)[0] - min(record)[0] >= len(record) for record in records)
+        if gaps or len(set(map(min, records))) > 1 or max(map(len, records)) == 1:
+            problem = f"{files}: {trials.doubtful!r} may name stimuli or rows, and not subjects"
+            remedy = "say what names a subject with {subject}"
+            raise ReadError(problem, remedy, subject=(trials.doubtful, "COLUMN", "file"))
+
+
 def _assemble(trials: Trials, files: str) -> Reading:
+    _refuse_surprises(trials, files)
     errors: list[bool] = []
     lengths: list[int] = []
     ids: list[str | Name] = []

@@ -9,7 +9,7 @@ from typing import Any
 
 from .columns import FILE, Columns, find_columns
 from .errors import ReadError, listing
-from .options import Options, text
+from .options import Options, loose, text
 from .tables import MAX_TRIALS, Table, check_size
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "."}
@@ -76,14 +76,20 @@ def _repeated(place: str, name: Name, order: Order, columns: Columns) -> ReadErr
     )
 
 
-def _kept_rows(table: Table, columns: Columns, file: str, tally: Counter[str]) -> Iterator[Row]:
+def _kept_rows(table: Table, columns: Columns, file: str, trials: "Trials") -> Iterator[Row]:
     """The rows that hold trials, each reaching every column in use and ending in ``file``."""
     width, screens = len(table.header), columns.logs_every_screen and not columns.wide
     naming, tidy = columns.group + (columns.subject or [FILE]), cache(text)
+    loosen = cache(lambda cell: loose(text(cell)))
     reach = max([*naming, *columns.where, min(columns.score)]) + 1 if columns.wide else width
+    counters, tally, blank = set(columns.trial) & set(columns.loops), trials.tally, None
     for number, row in table.rows:
         if not "".join(row).strip():
+            blank = blank or (number if width == 1 else None)
             continue
+        if blank:  # in a lone column of scores, an empty line between two others is an empty score
+            yield from ((line, ((), (file,)), ["", file]) for line in range(blank, number))
+            blank = None
         if row == table.header:
             tally["repeats of the header left out"] += 1
             continue
@@ -92,16 +98,19 @@ def _kept_rows(table: Table, columns: Columns, file: str, tally: Counter[str]) -
             raise ReadError(problem, "give each column a heading, and quote any separator")
         row = [*row[:width], *[""] * (reach - len(row)), file]
         names = tuple([tidy(row[i]) for i in naming])
-        if any(tidy(row[i]).casefold() not in kept for i, kept in columns.where.items()):
+        values = [(i, loosen(row[i])) for i in columns.where]
+        trials.offered.update(value for _, value in values)
+        if any(value not in columns.where[i] for i, value in values):
             tally["rows with other values left out"] += 1
-        elif screens and not row[columns.score[0]].strip():
+        elif screens and not any(row[i].strip() for i in [*columns.score, *counters]):
             tally["unscored screens (such as instructions) left out"] += 1
         elif len(columns.subject) == 1 and names[-1].casefold() in _SUMMARIES:
             tally["rows of totals or means left out"] += 1
         elif "" in names:
             problem = f"{table.place(number, naming[names.index('')])}: the name is blank"
-            remedy = "fill it in, or name subjects by another column with {subject}"
-            raise ReadError(problem, remedy, subject="COLUMN")
+            role = "group" if names.index("") < len(columns.group) else "subject"
+            remedy = f"fill it in, or name {role}s by another column with {{{role}}}"
+            raise ReadError(problem, remedy, **{role: "COLUMN"})
         else:
             yield number, (names[: len(columns.group)], names[len(columns.group) :]), row
 
@@ -115,6 +124,9 @@ def _long(table: Table, columns: Columns, rows: Iterator[Row]) -> Iterator[Cell]
         if None in order:
             at = columns.trial[order.index(None)]
             problem = f"{table.place(number, at)}: {listing([row[at]])} is not a trial number"
+            if other := [i for i in columns.loops if text(row[i]) and at in columns.loops]:
+                remedy = "it belongs to another loop, which {where} leaves out"
+                raise ReadError(problem, remedy, where={columns.names[other[-1]]: ""})
             remedy = "correct it, or take the rows as they come with {file_order}"
             raise ReadError(problem, remedy, file_order=True)
         if not order:
@@ -122,13 +134,16 @@ def _long(table: Table, columns: Columns, rows: Iterator[Row]) -> Iterator[Cell]
         yield number, key, order or (seen[key],), columns.score[0], row[columns.score[0]]
 
 
-def _wide(table: Table, columns: Columns, rows: Iterator[Row]) -> Iterator[Cell]:
+def _wide(
+    table: Table, columns: Columns, rows: Iterator[Row], tally: Counter[str]
+) -> Iterator[Cell]:
     """The scores along each row, up to the last that is not missing."""
     for number, (group, name), row in rows:
         key = group, name if columns.subject else (f"{row[FILE]}, {table.unit} {number}",)
         trials = sorted((columns.wide[i], i) for i in range(len(row) - 1) if i in columns.wide)
         while len(trials) > 1 and _code(row[trials[-1][1]]) in _MISSING:
             trials.pop()
+            tally["missing scores at the ends of rows left out, as padding"] += 1
         yield from ((number, key, (trial,), column, row[column]) for trial, column in trials)
 
 
@@ -153,7 +168,8 @@ def _described(table: Table, columns: Columns, options: Options) -> dict[str, st
 class Trials:
     """The trials read so far, as ``{sequence: {trial: meaning}}``, and how they were read.
 
-    ``tally`` counts whatever was left out or changed, by reason.
+    ``tally`` counts whatever was left out or changed, by reason. ``offered`` holds the values met
+    in the ``where`` columns, and ``doubtful`` a subject column whose name is a weak sign.
     """
 
     options: Options
@@ -161,6 +177,8 @@ class Trials:
     notes: list[tuple[str, str]] = field(default_factory=list)
     tally: Counter[str] = field(default_factory=Counter)
     count: int = 0
+    offered: set[str] = field(default_factory=set)
+    doubtful: str | None = None
 
     def add(self, table: Table, file: str, alone: bool) -> None:
         """Add every trial in a table. ``file`` names its subject if no column does."""
@@ -179,8 +197,13 @@ class Trials:
         self.notes += _described(table, columns, self.options).items()
         self.tally["lines above the header left out"] += table.titles
         before = self.count
-        rows = _kept_rows(table, columns, file, self.tally)
-        self._store(table, columns, (_wide if columns.wide else _long)(table, columns, rows))
+        if columns.doubtful_subject and not self.options.subject:
+            self.doubtful = columns.called(columns.subject)[0]
+        rows = _kept_rows(table, columns, file, self)
+        if columns.wide:
+            self._store(table, columns, _wide(table, columns, rows, self.tally))
+        else:
+            self._store(table, columns, _long(table, columns, rows))
         if self.count == before and not columns.where:
             raise ReadError(f"{table.name}: there are no trials")
 
