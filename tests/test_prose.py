@@ -16,7 +16,7 @@ from scripts.chapters import ROOT, notebooks, read
 
 NUMBER = re.compile(r"(?<![\w.])(?:\d{1,3}(?:,\d{3})+|\d*\.\d+|\d+)(?:e-?\d+)?%?")
 REFERENCE = re.compile(
-    r"(?:Fig|Eq|Table|Exercise|Equation|Figure|UTF|Windows|SHA|Python|CC BY)s?\.?[\s-]+\d+(?:\.\d+)?"
+    r"(?:Fig|Eq|Table|Exercise|Equation|Figure|UTF|Windows|Python|CC BY)s?\.?[\s-]+\d+(?:\.\d+)?"
     r"(?:(?:[-–]|,\s|\s(?:and|to|or)\s)\d+)*"
     r"|\\tag\{\w+\}|\]\(.*?\)|\b(?:19\d\d|202\d)s?\b"
 )

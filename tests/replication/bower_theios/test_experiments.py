@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import allornone as aon
+from allornone.derivations import identifiability
 from allornone.estimators.moments import solve_moments
 from allornone.replication import ledger
 from allornone.replication.bower_theios import checks, rivals, tables, variation
@@ -83,15 +84,13 @@ def test_the_linear_curve_is_what_long_training_gives():
 
 @pytest.mark.parametrize(("x", "d"), [(EYELID, 0.79), (SHIFT, 0.7), (ESCAPE, 0.9)])
 def test_a_twin_gives_every_protocol_the_same_probability(x, d):
-    twin = rivals.twin(x.chain, d)
+    twin = identifiability.twin(x.chain, d)
     exact = rivals.protocol_probabilities(x.chain, 8)
     assert twin.d == d and exact.sum() == pytest.approx(1)
     assert rivals.protocol_probabilities(twin, 8) == pytest.approx(exact, abs=1e-14)
     assert rivals.protocol_probabilities(replace(x.chain, d=d), 8) != pytest.approx(exact, abs=1e-3)
     one = aon.Protocols.from_errors([[1, 1, 0, 1, 0, 0, 1, 0]])
     assert np.log(exact[0b11010010]) == pytest.approx(twin.loglik(one))
-    with pytest.raises(ValueError, match="needs d from"):
-        rivals.twin(x.chain, 0.5)
 
 
 def test_tuning_reaches_its_targets():

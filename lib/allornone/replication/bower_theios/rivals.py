@@ -1,39 +1,21 @@
 """The ledger's rows for the discussion of rival models: Figs 20-21."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from ..._checks import Array
+from ...derivations.identifiability import twin
 from ...models import ThreeState
 from ...stationarity import counts
 from ..verdicts import Row, claim, number, simulated, unavailable
 from . import checks
 from .experiments import ESCAPE, EYELID, RATES, REVERSALS, SHIFT, STAT_SUBJECTS
-from .variation import gradual_shift, grouped_chi2, rejections
+from .variation import combined_power, gradual_shift, grouped_chi2, rejections
 
 _SKIP_EXAMPLE, _TRIALS = 0.8, 14
-
-
-def twin(model: ThreeState, d: float) -> ThreeState:
-    """The model of Fig. 20 with this *d* that gives every protocol the same probability.
-
-    It keeps *c*, *dq*, *q*(1 - ε) and *p*(1 - *s*), which are all that the probabilities need.
-
-    >>> round(twin(EYELID.chain, 0.8).p, 3)
-    0.625
-    """
-    q = 1 - model.p
-    stay_wrong, stay_right = q * (1 - model.eps), model.p * (1 - model.s)
-    least = model.d * q / (1 - stay_right)
-    if model.guess or model.lapse or not least <= d <= 1:
-        raise ValueError(f"a twin needs d from {least:.3f} to 1, and no guesses or lapses")
-    q *= model.d / d
-    eps, s = 1 - stay_wrong / q, max(1 - stay_right / (1 - q), 0)
-    return replace(model, p=1 - q, s=s, eps=eps, d=d)
 
 
 def protocol_probabilities(model: ThreeState, trials: int) -> Array:
@@ -84,7 +66,7 @@ def power() -> pd.DataFrame:
 
 def _skipping() -> Iterator[Row]:
     for key in ("d_avoidance", "d_shift", "theta_eyelid", "d_eyelid"):
-        yield unavailable(f"rivals.{key}", "The estimator is not given, and d is not identifiable.")
+        yield unavailable(f"rivals.{key}", "The estimator is not given.")
     model = EYELID.chain
     both = [protocol_probabilities(m, _TRIALS) for m in (model, twin(model, _SKIP_EXAMPLE))]
     gap = np.abs(both[0] - both[1]).max()
@@ -92,7 +74,7 @@ def _skipping() -> Iterator[Row]:
         "rivals.all_pass",
         gap > 1e-12,
         f"with d = {_SKIP_EXAMPLE}, no probability changes by more than {max(gap, 1e-12):.0e}",
-        cause="No data can estimate d, because p, s and ε absorb any change in it.",
+        cause="With s and ε both free, as in the paper's fits, they and p absorb any change in d.",
         note=f"The eyelid model and its twin, compared on every protocol of {_TRIALS} trials.",
     )
     success, error = model.operators
@@ -149,6 +131,10 @@ def _conclusions() -> Iterator[Row]:
     note = "It holds if each test rejects in most reruns."
     holds = power().loc["paper"].min() > 0.5
     yield claim("rivals.power_50", holds, words("paper"), by_simulation=True, note=note)
+    summed = combined_power(gradual_shift("beta"))
+    note = "It holds at power .90, for four shift experiments with beta-distributed linear rates."
+    ours = f"power {summed:.2f}"
+    yield claim("rivals.power_combined", summed >= 0.9, ours, by_simulation=True, note=note)
     yield claim(
         "rivals.power_experiments",
         power().loc["beta", ["χ²", "Rank trend"]].max() >= 0.9,

@@ -108,3 +108,9 @@ def rejections(x: Experiment) -> pd.Series:
         "Half-split": counts.signs(halves["up"].to_numpy(), halves["down"].to_numpy()),
     }
     return pd.Series({name: np.mean(test.pvalue < 0.05) for name, test in outcomes.items()})
+
+
+def combined_power(x: Experiment, experiments: int = 4) -> float:
+    """The share of rejections at .05 when the χ² values of several such experiments are added."""
+    chi2, df = (np.reshape(values, (-1, experiments)).sum(axis=1) for values in grouped_chi2(x)[:2])
+    return float(np.mean(scipy.special.chdtrc(df, chi2) < 0.05))
