@@ -6,17 +6,16 @@ correlation and the *P* value must match exactly.
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
 import allornone as aon
 
 from .harness import Case
 
-SUBJECTS, RESAMPLES, SEED = 20, 500, 0
+DATASETS, SUBJECTS, RESAMPLES, SEED = 10, 20, 500, 0
 Answer = tuple[float, float]
 
 
@@ -94,25 +93,29 @@ def ours(data: aon.Protocols, correlation: str) -> Answer:
     return result.statistic, result.pvalue
 
 
-def agree(first: Answer, second: Answer) -> bool:
+def agree(first: ArrayLike, second: ArrayLike) -> bool:
     """Whether the correlations and the *P* values are the same."""
     return bool(np.allclose(first, second, rtol=0, atol=1e-9))
 
 
 def cases() -> Iterator[Case]:
-    """The three correlations on the paper's fast all-or-none learners.
+    """The three correlations, on several data sets of the paper's fast all-or-none learners.
 
     Under this model *P* is far from its floor, so it differs if the resamples' signs do.
     """
     model = aon.OneElement(c=0.05, guess=0.5)
-    data = model.simulate(SUBJECTS, criterion=10, max_trials=200, rng=SEED)
-    peers: list[tuple[str, str, str, int, Callable[[], Answer]]] = [
-        ("r", "pearson", "calling pearsonr", 100, partial(plain, data, "pearson")),
-        ("r", "pearson", "with a hand-vectorised statistic", 2, partial(vectorised, data)),
-        ("Spearman", "spearman", "calling spearmanr", 30, partial(plain, data, "spearman")),
-        ("Tukey", "tukey", "calling Eq. 5 in NumPy", 30, partial(plain, data, "tukey")),
+    sets = [model.simulate(SUBJECTS, criterion=10, max_trials=200, rng=n) for n in range(DATASETS)]
+
+    def on_each(test: Callable[..., Answer], *arguments: str) -> Callable[[], list[Answer]]:
+        return lambda: [test(data, *arguments) for data in sets]
+
+    peers = [
+        ("r", "pearson", "calling pearsonr", 100, on_each(plain, "pearson")),
+        ("r", "pearson", "with a hand-vectorised statistic", 2, on_each(vectorised)),
+        ("Spearman", "spearman", "calling spearmanr", 30, on_each(plain, "spearman")),
+        ("Tukey", "tukey", "calling Eq. 5 in NumPy", 30, on_each(plain, "tukey")),
     ]
     for label, correlation, how, target, peer in peers:
-        work = f"Bootstrap {label}, {SUBJECTS} subjects, {RESAMPLES} resamples"
+        work = f"Bootstrap {label}, {DATASETS} sets of {SUBJECTS} subjects, {RESAMPLES} resamples"
         against = f"scipy.stats.bootstrap {how}"
-        yield Case(work, against, target, partial(ours, data, correlation), peer, agree)
+        yield Case(work, against, target, on_each(ours, correlation), peer, agree)
