@@ -18,6 +18,9 @@ REAL_DATA = ROOT / "book" / "beyond" / "real_data.ipynb"
 #: Tags of cells whose source is folded or left out.
 HIDDEN = {"hide-input", "remove-input", "remove-cell", "solution"}
 
+#: JupyterLab shows a folded cell's first line, so a solution's must give nothing away.
+COVERS = {"markdown": "<!-- Solution -->\n", "code": "# Solution\n"}
+
 
 def notebooks() -> list[Path]:
     """Every notebook of the book."""

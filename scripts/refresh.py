@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from allornone import datasets
 
-from .chapters import HIDDEN, REAL_DATA, ROOT, execute_all, notebooks, tags
+from .chapters import COVERS, HIDDEN, REAL_DATA, ROOT, execute_all, notebooks, tags
 
 README_PICTURE = ROOT / "book" / "_static" / "learners.png"
 
@@ -23,8 +23,11 @@ def store(path: Path, notebook: NotebookNode) -> None:
         cell.metadata.pop("execution", None)
         if tags(cell) & HIDDEN:
             cell.metadata.jupyter = {"source_hidden": True}
-        if "solution" in tags(cell) and cell.cell_type == "code":
-            cell.metadata.jupyter["outputs_hidden"] = True
+        if "solution" in tags(cell):
+            cover = COVERS[cell.cell_type]
+            cell.source = cover + cell.source.removeprefix(cover)
+            if cell.cell_type == "code":
+                cell.metadata.jupyter["outputs_hidden"] = True
     nbformat.write(notebook, path)
 
 

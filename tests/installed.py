@@ -24,9 +24,7 @@ def test_commands_run_anywhere(source, tmp_path):
         (target,) = tmp_path.glob("*.whl")
     venv.create(tmp_path / "env", with_pip=True)
     tools = tmp_path / "env" / "bin"
-    # The two sources take the pinned and the newest dependencies in turn.
-    pins = ["--constraint", ROOT / "requirements.txt"] if source == "wheel" else []
-    run(tools / "pip", "install", "--quiet", *pins, target)
+    run(tools / "pip", "install", "--quiet", "--constraint", ROOT / "requirements.txt", target)
 
     assert "jupyter" not in run(tools / "pip", "freeze").lower()
     assert list(tmp_path.glob("env/lib/*/site-packages/allornone/py.typed"))

@@ -15,7 +15,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util.logging import getLogger
 
-from ..chapters import REAL_DATA, cell_seconds, execute_all, tags
+from ..chapters import COVERS, REAL_DATA, cell_seconds, execute_all, tags
 
 _executed: dict[Path, NotebookNode] = {}
 
@@ -33,6 +33,8 @@ def _execute(app: Sphinx, env: BuildEnvironment, names: list[str]) -> None:
 
 
 def _fold(cells: list[NotebookNode], html: bool) -> list[NotebookNode]:
+    for cell in cells:
+        cell.source = cell.source.removeprefix(COVERS[cell.cell_type])
     opening = '<details class="solution"><summary>Solution</summary>' if html else "**Solution.**"
     return [new_markdown_cell(opening), *cells, new_markdown_cell("</details>" if html else "")]
 
