@@ -194,3 +194,13 @@ def test_impossible_data_are_counted_and_the_remedy_named(model, options, messag
 def test_bad_calls_say_why(model, options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         fit(model, Protocols.from_errors([[1, 0]]), **options)
+
+
+def test_a_rugged_likelihood_gets_more_starts():
+    """The seed was chosen as a case in which the first round of starts misses the top."""
+    data = OneElement(c=0.2, guess=0.3, lapse=0.04).simulate(10, max_trials=40, rng=42)
+    first_round, default, thorough = (
+        fit(ThreeState, data, free=["guess", "lapse"], restarts=n).loglik for n in (18, None, 240)
+    )
+    assert first_round < thorough - 0.1
+    assert default == pytest.approx(thorough, abs=1e-4)

@@ -15,6 +15,8 @@ from .search import Point, Surface, distinct, rough_curvature, to_angle, to_prob
 
 _PILOT_TRIALS = 30_000  # with many more than this, the starts are tried on a sample
 _FINALISTS = 3  # how many of its peaks are then climbed on the whole data
+_RUGGED_STARTS = 20  # for each parameter, once a likelihood has shown itself to be rugged
+_RUGGED_TRIALS = 15_000  # on more trials than this, so many starts would take seconds
 _TWINS = (("s", "eps"), ("eps", "s"))
 
 
@@ -48,7 +50,8 @@ def fit(
         Make ``s`` equal to ``eps`` in ``ThreeState``, as in Bower and Theios's Fig. 1.
     restarts
         How many starting points to try. The default depends on how much the model hides: from
-        one, where there is no room for a second peak, to three for each parameter.
+        one, where there is no room for a second peak, to three for each parameter. With five or
+        more parameters, rival peaks in under 15,000 trials raise that to twenty for each.
 
     Raises
     ------
@@ -76,10 +79,12 @@ def fit(
     if surface.height(np.full(size, to_angle(0.5))) < IMPOSSIBLE:
         raise ValueError(_why_impossible(template, data, held, fixed))
 
-    if restarts is None:
-        restarts = surface.likelihood.restarts(size)
-    starts = _starts(columns, whole_number("restarts", restarts), data)
+    count = surface.likelihood.restarts(size) if restarts is None else restarts
+    starts = _starts(columns, whole_number("restarts", count), data)
     peaks = _peaks(surface, starts, template, data)
+    if restarts is None and _rugged(peaks, data):
+        starts = _starts(columns, _RUGGED_STARTS * size, data)
+        peaks = distinct(peaks + _peaks(surface, starts[count:], template, data))
     best, converged = surface.summit(peaks[0]) if size else (peaks[0], True)
     best = surface.to_edges(best)
     estimates = {name: float(to_probability(best.angles[i])) for name, i in columns.items()}
@@ -164,6 +169,12 @@ def _starts(columns: Mapping[str, int], count: int, data: Protocols) -> Array:
         if name in columns:
             starts[1:2, columns[name]] = value
     return to_angle(starts)
+
+
+def _rugged(peaks: list[Point], data: Protocols) -> bool:
+    """Whether five or more parameters gave rival peaks on modest data, so a higher one may hide."""
+    rivals = len(peaks) > 1 and peaks[1].loglik > peaks[0].loglik - 5
+    return rivals and len(peaks[0].angles) >= 5 and data.errors.size < _RUGGED_TRIALS
 
 
 def _pilot(data: Protocols) -> Protocols:

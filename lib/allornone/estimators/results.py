@@ -141,7 +141,9 @@ class Fit:
         inside = [peak for peak in self._peaks if peak.loglik > floor]
         # A profile follows one ridge, and another may reach further. Fresh starts look for one at
         # each limit, as far as the size of the data leaves time for them.
-        checks = min(self.restarts // 3, round(_CHECKS / np.sqrt(self.data.errors.size)))
+        checks = min(
+            self.restarts // 3, self.n_params, round(_CHECKS / np.sqrt(self.data.errors.size))
+        )
         starts = cycle([*(peak.angles for peak in self._peaks[1:3]), *self._starts])
         rough = rough_curvature(self.data, self.n_params)
         climb = partial(self._surface.climb, curvature=rough, tolerance=1e-4)
