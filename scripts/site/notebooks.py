@@ -21,7 +21,7 @@ _executed: dict[Path, NotebookNode] = {}
 
 
 def _execute(app: Sphinx, env: BuildEnvironment, names: list[str]) -> None:
-    if app.builder.format != "html" or app.config.stored_outputs:
+    if app.builder.format != "html":
         return
     paths = [Path(env.doc2path(name)) for name in names]
     chapters = [path for path in paths if path.suffix == ".ipynb" and path != REAL_DATA]
@@ -66,6 +66,5 @@ def _prepare(app: Sphinx, name: str, source: list[str]) -> None:
 
 def setup(app: Sphinx) -> None:
     """Connect the hooks."""
-    app.add_config_value("stored_outputs", False, "env")
     app.connect("env-before-read-docs", _execute)
     app.connect("source-read", _prepare)

@@ -11,9 +11,9 @@ from sphinx.util.docutils import SphinxDirective
 
 
 class CommandHelp(SphinxDirective):
-    """Takes the name of a subcommand, or nothing for the top level."""
+    """Takes the name of a subcommand."""
 
-    optional_arguments = 1
+    required_arguments = 1
 
     def run(self) -> list[nodes.Node]:
         """Capture the help text."""

@@ -29,10 +29,9 @@ def selection(data: Protocols) -> Protocols:
     return data[order[spaced]].between(0, COLUMNS)
 
 
-def _curves(data: Protocols, analysis: Analysis, trials: int) -> list[pd.Series]:
-    """The learning, forward, backward and Vincent curves, in blocks that suit the analysed data."""
-    observed = analysis.data.between(0, trials).window(analysis.window)
-    step, block = ceil(trials / _POINTS), ceil(np.quantile(observed.lengths + 1, 0.9) / _POINTS)
+def _curves(data: Protocols, analysis: Analysis, trials: int, block: int) -> list[pd.Series]:
+    """The learning curve, and the forward, backward and Vincent curves of the window."""
+    step = ceil(trials / _POINTS)
     learning = learning_curve(data, trials, criterion=analysis.criterion).reset_index()
     curves = [learning.groupby(learning.index // step).mean().set_index("trial").iloc[:, 0]]
     window = data.window(analysis.window)
@@ -57,7 +56,9 @@ def draw_curves(figure: Figure, analysis: Analysis, simulated: bool) -> tuple[st
     trials = int(min(analysis.data.lengths.max(), _HORIZON))
     figure.set_figheight(5.2)
     axes = figure.subplots(2, 2, sharey=True).ravel()
-    observed = _curves(analysis.data.between(0, trials), analysis, trials)
+    data = analysis.data.between(0, trials)
+    block = ceil(np.quantile(data.window(analysis.window).lengths + 1, 0.9) / _POINTS)
+    observed = _curves(data, analysis, trials, block)
     marks = plots.SIMULATED if simulated else plots.OBSERVED
     for ax, curve in zip(axes, observed, strict=True):
         ax.plot(curve, **marks, label="Simulated data" if simulated else "Data", zorder=3)
@@ -69,7 +70,7 @@ def draw_curves(figure: Figure, analysis: Analysis, simulated: bool) -> tuple[st
         if analysis.criterion is None:
             learners = learners.between(0, np.resize(analysis.data.lengths, len(learners)))
         for ax, curve, seen in zip(
-            axes, _curves(learners, analysis, trials), observed, strict=True
+            axes, _curves(learners, analysis, trials, block), observed, strict=True
         ):
             ax.plot(curve.reindex(seen.dropna().index), **style, label=name.capitalize())
     titles = ["Learning curve", "Forward curve", "Backward curve", "Vincent curve"]

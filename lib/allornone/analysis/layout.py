@@ -38,10 +38,16 @@ class Section(NamedTuple):
     words: str = ""
 
 
+def counts(data: Protocols) -> dict[str, int]:
+    """How many sequences, trials and errors there are."""
+    return {"sequences": len(data), "trials": data.errors.size, "errors": int(data.errors.sum())}
+
+
 def size(data: Protocols) -> str:
-    """How many sequences, trials and errors there are, in words."""
-    counts = {"sequence": len(data), "trial": data.errors.size, "error": data.errors.sum()}
-    return ", ".join(f"{count:,} {noun}{'s' * (int(count) != 1)}" for noun, count in counts.items())
+    """The same, in words."""
+    return ", ".join(
+        f"{n:,} {nouns[:-1] if n == 1 else nouns}" for nouns, n in counts(data).items()
+    )
 
 
 def _number(value: float, places: int) -> str:

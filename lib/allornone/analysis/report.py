@@ -8,14 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..protocols import Protocols
 from ..reading import Reading
 from . import layout
 from .results import Analysis
-
-
-def _counts(data: Protocols) -> dict[str, int]:
-    return {"sequences": len(data), "trials": data.errors.size, "errors": int(data.errors.sum())}
 
 
 def _plain(table: pd.Series | pd.DataFrame) -> Any:
@@ -73,7 +68,7 @@ class Report:
         analyses = [
             {
                 "group": name or None,
-                "data": _counts(analysis.data),
+                "data": layout.counts(analysis.data),
                 **{
                     key: getattr(analysis, key) for key in ("criterion", "start", "window", "notes")
                 },
@@ -85,7 +80,10 @@ class Report:
             }
             for name, analysis in self.analyses.items()
         ]
-        data = _counts(self.data) | {"simulated": self.simulated, "notes": self._reading().facts}
+        data = layout.counts(self.data) | {
+            "simulated": self.simulated,
+            "notes": self._reading().facts,
+        }
         return json.dumps({"data": data, "analyses": analyses}, indent=2, allow_nan=False)
 
     def html(self) -> str:

@@ -83,6 +83,12 @@ def _kept_rows(table: Table, columns: Columns, file: str, trials: "Trials") -> I
     loosen = cache(lambda cell: loose(text(cell)))
     reach = max([*naming, *columns.where, min(columns.score)]) + 1 if columns.wide else width
     counters, tally, blank = set(columns.trial) & set(columns.loops), trials.tally, None
+
+    def wanted(row: list[str]) -> bool:
+        values = {i: loosen(row[i]) for i in columns.where}
+        trials.offered.update(values.values())
+        return all(value in columns.where[i] for i, value in values.items())
+
     for number, row in table.rows:
         if not "".join(row).strip():
             blank = blank or (number if width == 1 else None)
@@ -98,9 +104,7 @@ def _kept_rows(table: Table, columns: Columns, file: str, trials: "Trials") -> I
             raise ReadError(problem, "give each column a heading, and quote any separator")
         row = [*row[:width], *[""] * (reach - len(row)), file]
         names = tuple([tidy(row[i]) for i in naming])
-        values = [(i, loosen(row[i])) for i in columns.where]
-        trials.offered.update(value for _, value in values)
-        if any(value not in columns.where[i] for i, value in values):
+        if columns.where and not wanted(row):
             tally["rows with other values left out"] += 1
         elif screens and not any(row[i].strip() for i in [*columns.score, *counters]):
             tally["unscored screens (such as instructions) left out"] += 1

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -137,6 +138,11 @@ def compared(key: str, ours: float, pvalue: float, *, cause: str = "", note: str
     )
 
 
+def two_sided(tail: Any, reruns: int) -> Any:
+    """The Monte Carlo *P* of a value that only ``tail`` of the reruns reach."""
+    return np.minimum(2 * (tail + 1) / (reruns + 1), 1)
+
+
 def simulated(key: str, sample: ArrayLike, *, cause: str = "", note: str = "") -> Row:
     """A random outcome against a sample of reruns. Ours is their median."""
     printed, reruns = entry(key), np.asarray(sample, dtype=float)
@@ -146,9 +152,9 @@ def simulated(key: str, sample: ArrayLike, *, cause: str = "", note: str = "") -
     tail = min((reruns <= high).sum(), (reruns >= low).sum())
     middle = " to ".join(_digits(printed, x) for x in np.quantile(reruns, [0.025, 0.975]))
     spread = f"95% of {reruns.size} reruns gave {middle}."
-    pvalue = min(1.0, 2 * (tail + 1) / (reruns.size + 1))
+    pvalue = two_sided(tail, reruns.size)
     row = compared(key, np.median(reruns), pvalue, cause=cause, note=_sentences(spread, note))
-    return replace(row, floor=2 / (reruns.size + 1))
+    return replace(row, floor=two_sided(0, reruns.size))
 
 
 def unavailable(key: str, note: str = "It needs the unpublished trial-by-trial data.") -> Row:

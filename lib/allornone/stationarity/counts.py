@@ -101,10 +101,10 @@ def binomial_fit(frequencies: Array, expected: Array, min_expected: float) -> Ou
     return _chi2(_pearson(observed, expected), (expected > 0).sum(axis=1) - 2)
 
 
-def spearman_t(rho: ArrayLike, points: ArrayLike) -> Outcomes:
-    """Student's *t* for a rank correlation, with its two-sided *P*.
+def correlation_t(rho: ArrayLike, points: ArrayLike) -> Outcomes:
+    """Student's *t* for a correlation of ranks or of values, with its two-sided *P*.
 
-    >>> round(float(spearman_t(0.6, 18).statistic), 3)
+    >>> round(float(correlation_t(0.6, 18).statistic), 3)
     3.0
     """
     df = np.subtract(points, 2)
@@ -136,7 +136,7 @@ def trend(errors: Array, trials: Array) -> Outcomes:
     """
     points, rates = (trials > 0).sum(axis=1), (trials - errors) / np.maximum(trials, 1)
     statistic = spearman(rates, points)
-    _, df, pvalue = spearman_t(statistic, points)
+    _, df, pvalue = correlation_t(statistic, points)
 
     short = np.flatnonzero((points < SPEARMAN_FROM) & np.isfinite(statistic))
     early, late = np.triu_indices(min(rates.shape[1], SPEARMAN_FROM), 1)

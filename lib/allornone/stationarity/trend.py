@@ -18,6 +18,7 @@ from .._checks import Array, Rng, whole_number
 from ..protocols import Protocols
 from .blocks import Blocks, backward_blocks
 from .correlations import CORRELATIONS, FEWEST_POINTS, TIE
+from .counts import correlation_t
 from .result import TestResult
 
 #: Takes curves and their lengths, as the correlations do, and gives a number for each curve.
@@ -41,7 +42,7 @@ def observed_correlation(blocks: Blocks, correlation: str) -> tuple[float, str |
 
 def student(r: float, points: int, *, two_sided: bool = False) -> TestResult:
     """Student's test that a product-moment correlation is positive or, if two-sided, not 0."""
-    both_tails = float(scipy.special.betainc(points / 2 - 1, 0.5, max(1 - r**2, 0)))
+    both_tails = float(correlation_t(r, points).pvalue)
     positive = both_tails / 2 if r > 0 else 1 - both_tails / 2
     return TestResult("t-pearson", r, both_tails if two_sided else positive, df=points - 2)
 

@@ -13,7 +13,7 @@ from ...estimators.moments import solve_moments
 from ...models import ThreeState
 from ...stationarity import counts
 from ..printed import entry, value
-from ..verdicts import Row, bound, claim, number, propagate, simulated, unavailable
+from ..verdicts import Row, bound, claim, number, propagate, simulated, two_sided, unavailable
 from .experiments import PARAMETERS, Experiment
 from .reruns import Reruns
 
@@ -31,6 +31,18 @@ def parameter_ranges(x: Experiment) -> list[tuple[float, float]]:
     """What each printed estimate could have been. A printed 0 is the boundary, not a rounding."""
     printed = [entry(x.prefix + name) for name in PARAMETERS]
     return [each.interval if each.value else (0.0, 0.0) for each in printed]
+
+
+def solved(x: Experiment, eps: float | None = None) -> dict[str, tuple[float, list[float]]]:
+    """Each solution of Eqs 25-27 from the printed means, with the span that rounding allows."""
+    inputs = [entry(x.prefix + k) for k in ("p", "observed_E(T)", "observed_E(J0)", "observed_d1")]
+
+    def solve(p: float, T: float, J0: float, d1: float) -> pd.Series:
+        return solve_moments(p=p, T=T, J0=J0, d1=d1, eps=eps).params
+
+    ours = solve(*(each.value for each in inputs))
+    spans = np.transpose(propagate(solve, *(each.interval for each in inputs))).tolist()
+    return {name: (ours[name], span) for name, span in zip(ours.index, spans, strict=True)}
 
 
 def theta_row(x: Experiment) -> Row:
@@ -84,7 +96,7 @@ def predictive(x: Experiment) -> pd.DataFrame:
     tail = np.minimum((reruns <= observed).sum(), (reruns >= observed).sum())
     columns = {"observed": observed, "low": reruns.quantile(0.025), "high": reruns.quantile(0.975)}
     columns["z"] = (observed - reruns.mean()) / reruns.std()
-    return pd.DataFrame(columns | {"P": np.minimum(2 * (tail + 1) / (len(reruns) + 1), 1)})
+    return pd.DataFrame(columns | {"P": two_sided(tail, len(reruns))})
 
 
 def fit_row(key: str, checked: pd.DataFrame) -> Row:
@@ -107,7 +119,7 @@ def chi2_bound(key: str, statistic: str, df: str, cause: str = "") -> Row:
 def rank_pvalue(correlation: float, points: int) -> float:
     """The two-sided *P* of a printed ρ or τ, by the paper's rule."""
     if points >= counts.SPEARMAN_FROM:
-        return float(counts.spearman_t(correlation, points).pvalue)
+        return float(counts.correlation_t(correlation, points).pvalue)
     return counts.kendall_pvalue(round(correlation * comb(points, 2)), points)
 
 
@@ -121,7 +133,7 @@ def rank_bound(x: Experiment) -> Row:
 def t_rows(x: Experiment, cause: str = SLIP) -> Iterator[Row]:
     """Student's *t* for the printed ρ, and its degrees of freedom."""
     rho = entry(f"{x.prefix}rank")
-    (ours, *span), df, _ = counts.spearman_t(np.array([rho.value, *rho.interval]), x.points)
+    (ours, *span), df, _ = counts.correlation_t(np.array([rho.value, *rho.interval]), x.points)
     yield number(f"{x.prefix}rank_t", ours, span=span, cause=cause)
     yield number(f"{x.prefix}rank_df", int(df))
 
@@ -141,8 +153,7 @@ def independence(pairs: Array) -> counts.Outcomes:
 
 def expected_pairs(x: Experiment) -> Array:
     """The counts that independence predicts for Table 1 or 3."""
-    pairs = x.pairs()
-    return np.outer(pairs.sum(axis=1), pairs.sum(axis=0)) / pairs.sum()
+    return scipy.stats.contingency.expected_freq(x.pairs())
 
 
 def pairs_rows(x: Experiment) -> Iterator[Row]:

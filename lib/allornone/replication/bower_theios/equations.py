@@ -30,10 +30,14 @@ def proof(key: str, name: int | str, *, cause: str = "", note: str = "") -> Row:
     return claim(key, holds, ours, cause=cause, note=note or how)
 
 
+def _relapses(model: ThreeState) -> float:
+    """The probability of an error after the first success."""
+    return value(EQUATIONS[7], model) * (1 - value(EQUATIONS[12], model))
+
+
 def stopped_early(model: ThreeState, criterion: int) -> float:
     """The share of learners who meet the criterion although another error was still to come."""
-    g1, f = value(EQUATIONS[7], model), value(EQUATIONS[12], model)
-    relapses, lasts = g1 * (1 - f), (model.p * (1 - model.s)) ** (criterion - 1)
+    relapses, lasts = _relapses(model), (model.p * (1 - model.s)) ** (criterion - 1)
     return relapses * lasts / (1 - relapses * (1 - lasts) * (1 - model.eps))
 
 
@@ -76,7 +80,7 @@ def _structure() -> Iterator[Row]:
 
 
 def _shares() -> Iterator[Row]:
-    final = [1 - value(EQUATIONS[7], m) * (1 - value(EQUATIONS[12], m)) for m in FITTED]
+    final = [1 - _relapses(model) for model in FITTED]
     ours = f"{min(final):.0%} to {max(final):.0%}"
     note = "It holds if the share is at least a fifth under each fitted model."
     yield claim("equations.first_success_final", min(final) >= 0.2, ours, note=note)

@@ -16,7 +16,7 @@ from ...models import ThreeState
 from ...protocols import Protocols
 from ...statistics import VARIABLES
 from ..printed import entry, value
-from ..verdicts import Row, claim, compared, number, unavailable
+from ..verdicts import Row, claim, compared, number, two_sided, unavailable
 from .equations import proof
 from .experiments import ESCAPE, EYELID, SHIFT, Experiment, intermediate_rate
 
@@ -135,7 +135,7 @@ def _avoidance() -> Iterator[Row]:
     yield compared(
         "estimation.mean",
         intermediate_rate(AVOIDANCE.chain),
-        min(1, 2 * (np.sum(rates <= most) + 1) / (rates.size + 1)),
+        two_sided(np.sum(rates <= most), rates.size),
         cause="This is the bias of footnote 1. If last errors were counted, the model gives .50.",
         note=f"We allow up to {most}, and rerun with {AVOIDANCE.subjects} rats.",
     )

@@ -8,11 +8,10 @@ import numpy as np
 import scipy
 
 from ..._checks import Array
-from ...estimators.moments import solve_moments
 from ...models import ThreeState
 from ...stationarity import classic, counts
 from ..printed import entry, value
-from ..verdicts import Row, bound, claim, number, propagate, simulated
+from ..verdicts import Row, bound, claim, number, simulated
 from . import checks
 from .experiments import EYELID, SEED
 from .variation import varied_eyelid
@@ -28,7 +27,7 @@ def j0_gaps() -> Array:
 
 def _intermediate_trials() -> Iterator[Row]:
     yield from checks.curve_rows(EYELID)
-    slip = counts.spearman_t(value("eyelid.rank"), EYELID.points + 2).statistic
+    slip = counts.correlation_t(value("eyelid.rank"), EYELID.points + 2).statistic
     yield from checks.t_rows(EYELID, f"Using N in place of N − 2 gives {slip:.3f}.")
     yield checks.rank_bound(EYELID)
     yield from checks.raw(EYELID, ["deviant_block", "deviant_share"])
@@ -36,7 +35,7 @@ def _intermediate_trials() -> Iterator[Row]:
     yield simulated("eyelid.deviant_subjects", EYELID.reruns.split(reach).sum(axis=1))
     ranks = np.random.default_rng(SEED).permutation(EYELID.points)
     rho, pvalue = scipy.stats.spearmanr(np.arange(EYELID.points), ranks)
-    agrees = np.isclose(counts.spearman_t(rho, EYELID.points).pvalue, pvalue)
+    agrees = np.isclose(counts.correlation_t(rho, EYELID.points).pvalue, pvalue)
     note = "It is the usual large-sample approximation; we compare its P with SciPy's."
     yield claim("eyelid.t_formula", agrees, f"P = {pvalue:.3f} on an example", note=note)
 
@@ -64,17 +63,11 @@ def _intermediate_trials() -> Iterator[Row]:
 
 
 def _estimates() -> Iterator[Row]:
-    inputs = [entry(f"eyelid.{k}") for k in ("p", "observed_E(T)", "observed_E(J0)", "observed_d1")]
-
-    def solve(p: float, T: float, J0: float, d1: float) -> list[float]:
-        clipped = solve_moments(p=p, T=T, J0=J0, d1=d1, eps=0)
-        return [clipped.c, clipped.s, solve_moments(p=p, T=T, J0=J0, d1=d1).eps]
-
-    c, s, eps = solve(*(each.value for each in inputs))
-    spans = np.transpose(propagate(solve, *(each.interval for each in inputs))).tolist()
-    yield number("eyelid.c", c, span=spans[0], note="With ε set to 0.")
-    yield number("eyelid.s", s, span=spans[1], note="With ε set to 0.")
-    low, high = spans[2]
+    clipped = checks.solved(EYELID, eps=0)
+    for name in ("c", "s"):
+        estimate, span = clipped[name]
+        yield number(f"eyelid.{name}", estimate, span=span, note="With ε set to 0.")
+    eps, (low, high) = checks.solved(EYELID)["eps"]
     note = f"Rounded inputs allow {low:.3f} to {high:.3f}."
     yield claim("eyelid.eps", low <= 0 <= high, f"{eps:.3f}", cause=_CLIPPED, note=note)
     yield checks.theta_row(EYELID)

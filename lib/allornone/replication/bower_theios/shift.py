@@ -5,10 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import scipy
 
-from ...estimators.moments import solve_moments
 from ...stationarity import counts
 from ..printed import entry, value
-from ..verdicts import Row, claim, number, propagate, simulated
+from ..verdicts import Row, claim, number, simulated
 from . import checks
 from .experiments import REVERSALS, SHIFT
 
@@ -39,14 +38,9 @@ def _intermediate_trials() -> Iterator[Row]:
 
 def _predictions() -> Iterator[Row]:
     yield number("shift.p", value("shift.mean"), note="The printed intermediate success rate.")
-    inputs = [entry(f"shift.{k}") for k in ("p", "observed_E(T)", "observed_E(J0)", "observed_d1")]
-    names = ["c", "eps", "s"]
-
-    def solve(p: float, T: float, J0: float, d1: float) -> list[float]:
-        return solve_moments(p=p, T=T, J0=J0, d1=d1).params[names].tolist()
-
-    spans = np.transpose(propagate(solve, *(each.interval for each in inputs))).tolist()
-    for name, ours, span in zip(names, solve(*(each.value for each in inputs)), spans, strict=True):
+    solutions = checks.solved(SHIFT)
+    for name in ("c", "eps", "s"):
+        ours, span = solutions[name]
         yield number(f"shift.{name}", ours, span=span, cause=checks.SLIP)
     yield from checks.raw(SHIFT, ["ks_J0", "ks_last"])
 
