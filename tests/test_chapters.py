@@ -1,6 +1,7 @@
 """What nbval cannot see: that every cell ran, and that nothing is missing from the book."""
 
 import re
+from itertools import pairwise
 
 import pytest
 import yaml
@@ -56,6 +57,14 @@ def test_every_figure_and_table_of_the_papers_is_there(part, figures, tables):
 @pytest.mark.parametrize("number", sorted(set(range(1, 22)) - {1, 2, 8, 20}))
 def test_data_figures_say_that_they_are_simulated(number):
     assert "simulated" in labelled("bower_theios")[f"Fig. {number}"][0].lower()
+
+
+@every_notebook
+def test_a_figure_with_simulated_marks_says_so_in_its_caption(path):
+    for cell in NOTEBOOKS[path].cells:
+        if re.search(r"plots\.(SIMULATED|BAND)", cell.source):
+            captions = [after for shown, after in pairwise(cell.outputs) if is_figure(shown)]
+            assert all("simulat" in c.data["text/markdown"].lower() for c in captions), cell.source
 
 
 @pytest.mark.parametrize(("part", "equations"), [("bower_theios", 27), ("vandierendonck", 8)])

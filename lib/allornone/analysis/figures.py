@@ -64,6 +64,7 @@ def draw_curves(figure: Figure, analysis: Analysis, simulated: bool) -> tuple[st
         ax.plot(curve, **marks, label="Simulated data" if simulated else "Data", zorder=3)
     for names, style in _LINES.items():
         name = min(names, key=lambda name: analysis.fits[name].aic)
+        label = f"{name.capitalize()}, simulated"
         learners = analysis.fits[name].model.simulate(
             min(400_000 // trials, 5000), criterion=analysis.criterion, max_trials=trials, rng=0
         )
@@ -72,7 +73,7 @@ def draw_curves(figure: Figure, analysis: Analysis, simulated: bool) -> tuple[st
         for ax, curve, seen in zip(
             axes, _curves(learners, analysis, trials, block), observed, strict=True
         ):
-            ax.plot(curve.reindex(seen.dropna().index), **style, label=name.capitalize())
+            ax.plot(curve.reindex(seen.dropna().index), **style, label=label)
     titles = ["Learning curve", "Forward curve", "Backward curve", "Vincent curve"]
     units = [
         "Trial",
@@ -87,7 +88,7 @@ def draw_curves(figure: Figure, analysis: Analysis, simulated: bool) -> tuple[st
             ax.set_xticks([])
             ax.text(0.5, 0.5, "too few trials", ha="center", transform=ax.transAxes)
     figure.supylabel("Error rate", fontsize="medium")
-    plots.legend_above(axes[0], 3)
+    plots.legend_above(axes[0])
     stop = f"to {analysis.criterion} successes in a row," if analysis.criterion else "for as long"
     return (
         "Error rates in the data and under two fitted models: over all trials, then forwards, "
